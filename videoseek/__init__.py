@@ -1,0 +1,1 @@
+"""The video-seeking agent as a library. Nothing here imports Django."""

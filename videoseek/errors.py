@@ -1,0 +1,17 @@
+"""The two ways in which work goes wrong, as people and programs see them."""
+
+
+class BadInputError(Exception):
+    """The request cannot be served as given. The message is one sentence: cause, then remedy."""
+
+
+class RunError(Exception):
+    """A run cannot go on. `code` is stable, so that programs can group and retry by it."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
