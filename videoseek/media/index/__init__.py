@@ -1,0 +1,1 @@
+"""Where decoding can start, and when each packet is shown."""

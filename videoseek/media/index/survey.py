@@ -1,0 +1,104 @@
+"""One pass over a file without an index, which lists its packets on one rising timeline."""
+
+from array import array
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from videoseek.errors import BadInputError
+from videoseek.media import limits
+from videoseek.media.clock import SECOND
+from videoseek.media.container import still_image
+from videoseek.media.decoder import Decoder
+from videoseek.media.track import Packet, Track
+
+# Broadcast and camcorder clocks restart where recordings were joined. Elsewhere, a gap is a
+# held frame. The bound on a gap is FFmpeg's.
+STREAMING_FORMATS = ("mpegts", "mpeg")
+_LONGEST_STREAMING_GAP = 10 * SECOND
+
+
+class Survey(NamedTuple):
+    times: NDArray[np.int64]
+    """When each packet is shown, in decoding order."""
+    keyframes: NDArray[np.int64]
+    """A row for each keyframe: packet number, byte position, size, decoding time in ticks."""
+    end: int
+
+
+def survey(track: Track) -> Survey:
+    clock = _Clock(track)
+    times, keyframes = array("q"), array("q")
+    position = sound_end = 0
+    for packet in track.packets_with_sound():
+        if packet.stream_index != track.stream.index:
+            sound_end = track.end_of(packet)
+            continue
+        position = packet.pos or position
+        # Each picture of a GIF is painted over the one before it.
+        if packet.is_keyframe and not (track.format == "gif" and times):
+            keyframes.extend((len(times), position, packet.size, packet.dts or packet.pts or 0))
+        times.append(clock.time_of(packet))
+        limits.check_duration(track.name, clock.end / SECOND)
+    if not keyframes:
+        raise BadInputError(f"{track.name} holds no complete picture; copy or download it again.")
+    if track.format == "gif" and len(times) == 1:
+        raise still_image(track.name)
+    end = clock.end if clock.shift else max(clock.end, sound_end)
+    found = Survey(np.array(times), np.array(keyframes).reshape(-1, 4), end)
+    if not clock.knows_order and track.stream.cctx.has_b_frames:
+        _put_in_display_order(track, found)
+    return found
+
+
+class _Clock:
+    """Gives each packet a time, bridging missing timestamps and jumps."""
+
+    def __init__(self, track: Track) -> None:
+        self._track = track
+        self._previous: int | None = None
+        self._frame_length = round(SECOND / float(track.stream.guessed_rate or 25))
+        # AVI and ASF store no presentation times; those that FFmpeg reports are guesses.
+        self._has_display_times = track.format not in ("avi", "asf")
+        self.knows_order = self._has_display_times
+        self.shift = 0
+        self.end = 0
+
+    def time_of(self, packet: Packet) -> int:
+        ticks = packet.pts if self._has_display_times else packet.dts
+        if ticks is None:
+            self.knows_order = False
+            time = self.end
+        else:
+            time = self._track.time(ticks) + self.shift
+        if self._has_jumped(time):
+            self.shift += self.end - time
+            time = self.end
+        self._previous = time
+        length = self._track.length(packet.duration or 0) or self._frame_length
+        self.end = max(self.end, time + length)
+        return time
+
+    def _has_jumped(self, time: int) -> bool:
+        if self._previous is None or self._track.format not in STREAMING_FORMATS:
+            return False
+        return abs(time - self._previous) > _LONGEST_STREAMING_GAP
+
+
+def _put_in_display_order(track: Track, found: Survey) -> None:
+    """Only a decoder knows the order of such frames: its nth picture takes the nth time."""
+    decoder = Decoder(track.stream, rough=True)
+    track.container.seek(int(found.keyframes[0, 3]), stream=track.stream)
+    packets = _numbered(track.packets(), int(found.keyframes[0, 0]))
+    frames = (frame for packet in chain(packets, [None]) for frame in decoder.decode(packet))
+    order = np.fromiter((frame.pts for frame in frames), np.int64)
+    found.times[order] = np.sort(found.times[order])
+
+
+def _numbered(packets: Iterator[Packet], first: int) -> Iterator[Packet]:
+    for number, packet in enumerate(packets, first):
+        packet.pts = number
+        yield packet

@@ -1,0 +1,1 @@
+"""Subtitle files and tracks, read as plain cues."""

@@ -1,0 +1,61 @@
+"""The main video stream of an open file, and its clock."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Discard
+
+from videoseek.media import limits
+from videoseek.media.clock import SECOND
+from videoseek.media.container import main_video, read_packets
+
+Packet = av.Packet[Any]
+
+
+class Track:
+    def __init__(self, container: InputContainer, path: Path) -> None:
+        self.container = container
+        self.name = path.name
+        self.format = container.format.name.partition(",")[0]
+        self.stream = main_video(container, self.name)
+        limits.check_resolution(self.name, self.stream.cctx.width, self.stream.cctx.height)
+        self._origin = container.start_time or 0
+        self._microseconds_per_tick = float(self.stream.time_base) * SECOND
+
+    def time(self, ticks: int) -> int:
+        return self.length(ticks) - self._origin
+
+    def length(self, ticks: int) -> int:
+        return round(ticks * self._microseconds_per_tick)
+
+    def ticks(self, time: int) -> int:
+        return round((time + self._origin) / self._microseconds_per_tick)
+
+    def end_of(self, packet: Packet) -> int:
+        """When a packet of any stream stops playing."""
+        ticks = (packet.pts or packet.dts or 0) + (packet.duration or 0)
+        return round(ticks * float(packet.time_base) * SECOND) - self._origin
+
+    def promised_end(self) -> int | None:
+        """The end according to the header, which may be absent or wrong."""
+        if self.format == "avi":  # FFmpeg scales an AVI's duration down to the bytes present.
+            return self.length(self.stream.frames)
+        if self.format == "mov" and self.stream.duration:
+            return self.time((self.stream.start_time or 0) + self.stream.duration)
+        if self.format in ("matroska", "flv") and self.container.duration:
+            return self.container.duration - self._origin
+        return None
+
+    def packets(self) -> Iterator[Packet]:
+        return read_packets(self.container, self.stream)
+
+    def packets_with_sound(self) -> Iterator[Packet]:
+        return read_packets(self.container, self.stream, *self.container.streams.audio)
+
+    def ignore_other_streams(self) -> None:
+        for stream in self.container.streams:
+            if stream.index != self.stream.index:
+                stream.discard = Discard.all
