@@ -43,6 +43,11 @@ def main_video(container: InputContainer, name: str) -> av.VideoStream:
     return max(decodable, key=_prominence)
 
 
+def main_audio(container: InputContainer) -> av.AudioStream | None:
+    decodable = [stream for stream in container.streams.audio if stream.cctx is not None]
+    return max(decodable, key=lambda stream: stream.disposition & Disposition.default, default=None)
+
+
 def still_image(name: str) -> BadInputError:
     return BadInputError(f"{name} is a still image, not a video; give a file with moving pictures.")
 

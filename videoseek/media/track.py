@@ -22,22 +22,22 @@ class Track:
         self.format = container.format.name.partition(",")[0]
         self.stream = main_video(container, self.name)
         limits.check_resolution(self.name, self.stream.cctx.width, self.stream.cctx.height)
-        self._origin = container.start_time or 0
+        self.origin = container.start_time or 0
         self._microseconds_per_tick = float(self.stream.time_base) * SECOND
 
     def time(self, ticks: int) -> int:
-        return self.length(ticks) - self._origin
+        return self.length(ticks) - self.origin
 
     def length(self, ticks: int) -> int:
         return round(ticks * self._microseconds_per_tick)
 
     def ticks(self, time: int) -> int:
-        return round((time + self._origin) / self._microseconds_per_tick)
+        return round((time + self.origin) / self._microseconds_per_tick)
 
     def end_of(self, packet: Packet) -> int:
         """When a packet of any stream stops playing."""
         ticks = (packet.pts or packet.dts or 0) + (packet.duration or 0)
-        return round(ticks * float(packet.time_base) * SECOND) - self._origin
+        return round(ticks * float(packet.time_base) * SECOND) - self.origin
 
     def promised_end(self) -> int | None:
         """The end according to the header, which may be absent or wrong."""
@@ -46,7 +46,7 @@ class Track:
         if self.format == "mov" and self.stream.duration:
             return self.time((self.stream.start_time or 0) + self.stream.duration)
         if self.format in ("matroska", "flv") and self.container.duration:
-            return self.container.duration - self._origin
+            return self.container.duration - self.origin
         return None
 
     def packets(self) -> Iterator[Packet]:

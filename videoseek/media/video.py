@@ -11,12 +11,14 @@ from typing import Self
 from videoseek.errors import BadInputError
 from videoseek.media import limits
 from videoseek.media.clock import SECOND, microseconds
+from videoseek.media.container import main_audio
 from videoseek.media.cues import Cue
 from videoseek.media.display import Display
 from videoseek.media.footage import Footage
 from videoseek.media.frame import Frame
 from videoseek.media.glimpse import Glimpse
 from videoseek.media.sampling import even_times, further_times, nearby_keyframe
+from videoseek.media.sound import Samples, read_sound
 from videoseek.media.subtitles.embedded import read_embedded
 from videoseek.timecode import format_time
 
@@ -30,6 +32,7 @@ class Video:
     duration: float
     width: int
     height: int
+    has_audio: bool
     notes: list[str]
     """Sentences for the record about what is wrong with the file."""
 
@@ -42,6 +45,7 @@ class Video:
         first = footage.first_picture()
         self._first_time = first.pts or 0
         self.width, self.height = self._display.size(first)
+        self.has_audio = main_audio(footage.track.container) is not None
         self.notes = list(_shortfall(footage))
 
     @classmethod
@@ -107,6 +111,10 @@ class Video:
                 if latest is None or glimpse.time > latest:
                     latest = glimpse.time
                     yield glimpse
+
+    def audio(self, start: float, end: float) -> Samples:
+        """Mono at 16 kHz. The first sample is at `start`, and gaps in the track are silent."""
+        return read_sound(self._path, self._footage.index, *self._span(start, end))
 
     def cues(self) -> list[Cue]:
         """The embedded text track, or nothing if the file has no subtitle track."""

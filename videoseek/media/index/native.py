@@ -48,6 +48,10 @@ class NativeIndex:
                 return Keyframe(self._first, address)
             address, step = address - step, step * 2
 
+    def seek(self, track: Track, keyframe: Keyframe) -> int:
+        _seek(track, keyframe.address)
+        return 0
+
     def packets_from(self, keyframe: Keyframe) -> Iterator[Packet]:
         _seek(self._track, keyframe.address)
         for packet in dropwhile(lambda packet: not packet.is_keyframe, self._track.packets()):

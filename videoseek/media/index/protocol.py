@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from videoseek.media.track import Packet
+from videoseek.media.track import Packet, Track
 
 
 class Keyframe(NamedTuple):
@@ -18,6 +18,9 @@ class Index(Protocol):
 
     def keyframe_before(self, time: int) -> Keyframe:
         """A keyframe at or shortly before `time`, or else the first. Ends any reading."""
+
+    def seek(self, track: Track, keyframe: Keyframe) -> int:
+        """Move any opening of the file to a keyframe. Gives what to add to timestamps there."""
 
     def packets_from(self, keyframe: Keyframe) -> Iterator[Packet]:
         """Packets in decoding order, each `pts` in microseconds. Ends any earlier reading."""

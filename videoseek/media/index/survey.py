@@ -25,7 +25,7 @@ class Survey(NamedTuple):
     times: NDArray[np.int64]
     """When each packet is shown, in decoding order."""
     keyframes: NDArray[np.int64]
-    """A row for each keyframe: packet number, byte position, size, decoding time in ticks."""
+    """A row for each: packet number, byte position, size, decoding time in ticks, clock shift."""
     end: int
 
 
@@ -38,20 +38,27 @@ def survey(track: Track) -> Survey:
             sound_end = track.end_of(packet)
             continue
         position = packet.pos or position
+        time = clock.time_of(packet)
         # Each picture of a GIF is painted over the one before it.
         if packet.is_keyframe and not (track.format == "gif" and times):
-            keyframes.extend((len(times), position, packet.size, packet.dts or packet.pts or 0))
-        times.append(clock.time_of(packet))
+            ticks = (packet.pts or 0) if packet.dts is None else packet.dts
+            keyframes.extend((len(times), position, packet.size, ticks, clock.shift))
+        times.append(time)
         limits.check_duration(track.name, clock.end / SECOND)
     if not keyframes:
         raise BadInputError(f"{track.name} holds no complete picture; copy or download it again.")
     if track.format == "gif" and len(times) == 1:
         raise still_image(track.name)
     end = clock.end if clock.shift else max(clock.end, sound_end)
-    found = Survey(np.array(times), np.array(keyframes).reshape(-1, 4), end)
+    found = Survey(np.array(times), np.array(keyframes).reshape(-1, 5), end)
     if not clock.knows_order and track.stream.cctx.has_b_frames:
         _put_in_display_order(track, found)
     return found
+
+
+def has_jumped(track: Track, step: int) -> bool:
+    """Whether the clock was reset between two packets that are `step` apart."""
+    return track.format in STREAMING_FORMATS and not 0 <= step <= _LONGEST_STREAMING_GAP
 
 
 class _Clock:
@@ -74,18 +81,15 @@ class _Clock:
             time = self.end
         else:
             time = self._track.time(ticks) + self.shift
-        if self._has_jumped(time):
-            self.shift += self.end - time
-            time = self.end
-        self._previous = time
+        if packet.dts is not None:  # Unlike display times, these only ever rise.
+            step = 0 if self._previous is None else self._track.length(packet.dts - self._previous)
+            self._previous = packet.dts
+            if has_jumped(self._track, step):
+                self.shift += self.end - time
+                time = self.end
         length = self._track.length(packet.duration or 0) or self._frame_length
         self.end = max(self.end, time + length)
         return time
-
-    def _has_jumped(self, time: int) -> bool:
-        if self._previous is None or self._track.format not in STREAMING_FORMATS:
-            return False
-        return abs(time - self._previous) > _LONGEST_STREAMING_GAP
 
 
 def _put_in_display_order(track: Track, found: Survey) -> None:

@@ -18,16 +18,21 @@ class SurveyedIndex:
         row = max(int(self._keyframe_times.searchsorted(time, side="right")) - 1, 0)
         return Keyframe(int(self._keyframe_times[row]), row)
 
+    def seek(self, track: Track, keyframe: Keyframe) -> int:
+        _, position, _, ticks, shift = self._keyframes[keyframe.address].tolist()
+        if track.format in STREAMING_FORMATS:
+            track.container.seek(position, unsupported_byte_offset=True)
+        else:
+            track.container.seek(ticks, stream=track.stream)
+        return int(shift)
+
     def packets_from(self, keyframe: Keyframe) -> Iterator[Packet]:
-        number, position, size, ticks = self._keyframes[keyframe.address].tolist()
+        number, position, size, _, _ = self._keyframes[keyframe.address].tolist()
 
         def is_earlier(packet: Packet) -> bool:
             return packet.size != size or (packet.pos or position) < position
 
-        if self._track.format in STREAMING_FORMATS:
-            self._track.container.seek(position, unsupported_byte_offset=True)
-        else:
-            self._track.container.seek(ticks, stream=self._track.stream)
+        self.seek(self._track, keyframe)
         packets = dropwhile(is_earlier, self._track.packets())
         for time, packet in zip(self._times[number:], packets, strict=False):
             packet.pts = int(time)

@@ -25,9 +25,9 @@ class Requests:
         self._videos: dict[int, Video] = {}
         self._streams: dict[int, Generator[Any, None, None]] = {}
 
-    def describe(self, opened: Opened) -> tuple[float, int, int, list[str]]:
+    def describe(self, opened: Opened) -> tuple[float, int, int, bool, list[str]]:
         video = self._video(opened)
-        return video.duration, video.width, video.height, video.notes
+        return video.duration, video.width, video.height, video.has_audio, video.notes
 
     def call(self, opened: Opened, method: str, *args: Any) -> Any:
         return getattr(self._video(opened), method)(*args)

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from videoseek.media.cues import Cue
 from videoseek.media.frame import Frame
 from videoseek.media.isolation.process import decoder_process
 from videoseek.media.isolation.wire import Opened
+
+if TYPE_CHECKING:
+    from videoseek.media.sound import Samples
 
 T = TypeVar("T")
 
@@ -21,12 +24,14 @@ class IsolatedVideo:
     duration: float
     width: int
     height: int
+    has_audio: bool
     notes: list[str]
 
     def __init__(self, opened: Opened, deadline: float) -> None:
         self._opened = opened
         self._deadline = deadline
-        self.duration, self.width, self.height, self.notes = self._request("describe", opened)
+        description = self._request("describe", opened)
+        self.duration, self.width, self.height, self.has_audio, self.notes = description
 
     @classmethod
     def open(cls, path: Path | str, cache_dir: Path | None = None, deadline: float = 60) -> Self:
@@ -56,6 +61,10 @@ class IsolatedVideo:
         exact: bool = False,
     ) -> list[Frame]:
         return self._call("sample", start, end, count, short_side, exact)
+
+    def audio(self, start: float, end: float) -> "Samples":
+        samples: Samples = self._request("call", self._opened, "audio", start, end)
+        return samples
 
     def cues(self) -> list[Cue]:
         return self._call("cues")
