@@ -1,0 +1,158 @@
+"""Code checks each citation against the record, and rewrites it from the record."""
+
+import re
+
+from videoseek.answers import Citation, Claim
+from videoseek.coverage import unswept
+from videoseek.evidence import Span, Transcript
+from videoseek.speech import cues_in, cues_saying, words
+from videoseek.timecode import format_span
+from videoseek.tools.answer import ProposedCitation, ProposedClaim
+from videoseek.trajectory import Call, Trajectory
+from videoseek.wording import spans
+
+_SPEECH_SLACK = 2.0  # The planner is told when a line begins, to the second, and not its end.
+_SWEEPING = re.compile(
+    r"\b(never|always|nowhere|at no (?:point|time)|at all times|(?:throughout|anywhere in) the "
+    r"(?:whole |entire )?(?:video|recording|footage))\b",
+    re.IGNORECASE,
+)
+
+
+class CitationError(Exception):
+    """The record does not bear a claim out. The message tells the planner why."""
+
+
+def check_claim(trajectory: Trajectory, proposed: ProposedClaim) -> Claim:
+    if not proposed.citations:
+        raise CitationError("it has no citation")
+    checkers = {"frame": _frames, "speech": _speech, "sweep": _sweep}
+    citations = tuple(checkers[cited.kind](trajectory, cited) for cited in proposed.citations)
+    claim = Claim(text=proposed.text, scope=proposed.scope, citations=citations)
+    if claim.scope == "whole" or sweeping_word(claim.text, [claim]):
+        _check_whole(trajectory, citations)
+        return claim.but(scope="whole")
+    if all(citation.kind == "sweep" for citation in citations) and not any(
+        cited.occurs in ("never", "always") for cited in proposed.citations
+    ):
+        raise CitationError("it cites none of the frames or words that the sweep found")
+    return claim
+
+
+def sweeping_word(text: str, claims: list[Claim]) -> str | None:
+    """A word that speaks for the whole video, unless it repeats what was said or shown."""
+    cited = " ".join(word for c in claims for cited in c.citations for word in words(cited.quote))
+    unquoted = (m[0] for m in _SWEEPING.finditer(text) if " ".join(words(m[0])) not in cited)
+    return next(unquoted, None)
+
+
+def _check_whole(trajectory: Trajectory, citations: tuple[Citation, ...]) -> None:
+    sweeps = [trajectory.calls[c.call] for c in citations if c.kind == "sweep" and c.call]
+    if not sweeps:
+        can_sweep = "sweep" in trajectory.spec.mode.tools
+        remedy = "cite one" if can_sweep else "this mode has none, so claim only what was seen"
+        raise CitationError(f"a claim about the whole video needs a sweep of all of it; {remedy}")
+    # Half of the picture and the other half of the speech are not the whole of either.
+    for of_picture in {bool(call.look) for call in sweeps}:
+        alike = [call for call in sweeps if bool(call.look) == of_picture]
+        if gaps := unswept(trajectory.spec.span, alike):
+            raise CitationError(f"the cited sweeps leave out {spans(gaps)}")
+
+
+def _candidates(trajectory: Trajectory, cited: ProposedCitation) -> list[Call]:
+    """The call that a citation names, or else all of them, latest first."""
+    if cited.call in trajectory.calls:
+        return [trajectory.calls[cited.call]]
+    if cited.call:
+        raise CitationError(f"there is no result {cited.call}")
+    return list(reversed(trajectory.calls.values()))
+
+
+def _frames(trajectory: Trajectory, cited: ProposedCitation) -> Citation:
+    span = Span(cited.start, cited.end)
+    for call in _candidates(trajectory, cited):
+        if found := [s for s in call.sightings if s.found == "yes" and s.still.shows(span)]:
+            return Citation(
+                kind="frame",
+                start=found[0].still.time,
+                end=found[-1].still.time,
+                quote=found[0].note,
+                call=call.id,
+                frames=tuple(seen.still.sha256 for seen in found),
+                times=tuple(seen.still.time for seen in found),
+                observer=", ".join(dict.fromkeys(seen.observer for seen in found)),
+            )
+    raise CitationError(f"no frame in {spans([span])} was observed with yes")
+
+
+def _speech(trajectory: Trajectory, cited: ProposedCitation) -> Citation:
+    span = Span(cited.start, cited.end)
+    near = cues_in(trajectory.cues, span, _SPEECH_SLACK)
+    quote = cited.quote or ""
+    # Lines are shown to the planner after their speaker's name, which it may copy.
+    speaker, _, spoken = quote.partition(": ")
+    if speaker in {cue.speaker for cue in near}:
+        quote = spoken
+    cues = cues_saying(quote, cues_in(near, span)) or cues_saying(quote, near)
+    if not cues:
+        raise CitationError(f"its quote is not in the subtitles at {spans([span])}")
+    return Citation(
+        kind="speech",
+        start=cues[0].start,
+        end=cues[-1].end,
+        # Whole lines, so that a reader sees any "not" that the quote left off.
+        quote=" ".join(f"{c.speaker}: {c.text}" if c.speaker else c.text for c in cues),
+        machine_transcribed=bool(trajectory.speech and trajectory.speech.origin == "transcribed"),
+    )
+
+
+def _sweep(trajectory: Trajectory, cited: ProposedCitation) -> Citation:
+    if cited.occurs is None:
+        raise CitationError(
+            "a sweep citation must say whether it occurs never, sometimes or always"
+        )
+    for call in _candidates(trajectory, cited):
+        swept = call.look if call.observation else call.evidence
+        if call.tool != "sweep" or call.refusal or swept is None or swept.kind == "leads":
+            continue
+        if not swept.span.touches(cited.start, cited.end):
+            continue
+        if cited.occurs != "sometimes" and (gaps := unswept(swept.span, [call])):
+            raise CitationError(f"sweep {call.id} left out {spans(gaps)}")
+        if isinstance(swept, Transcript):
+            finding = _speech_finding(swept, cited)
+        else:
+            finding = _picture_finding(call, cited)
+        return Citation(
+            kind="sweep",
+            start=swept.span.start,
+            end=swept.span.end,
+            quote=f"\u201c{swept.query}\u201d: {finding}",
+            call=call.id,
+            observer=", ".join(dict.fromkeys(s.observer for s in call.sightings)) or None,
+            machine_transcribed=isinstance(swept, Transcript) and bool(trajectory.transcription),
+        )
+    raise CitationError(f"no sweep covers {spans([Span(cited.start, cited.end)])}")
+
+
+def _picture_finding(call: Call, cited: ProposedCitation) -> str:
+    expected = {"never": "no", "always": "yes"}.get(cited.occurs or "")
+    if odd := [seen for seen in call.sightings if expected and seen.found != expected]:
+        raise CitationError(
+            f"sweep {call.id} observed {odd[0].found} at {odd[0].still.time:.1f}, "
+            f"so it does not show {cited.occurs}"
+        )
+    frames, found = len(call.sightings), sum(seen.found == "yes" for seen in call.sightings)
+    if cited.occurs == "sometimes" and not found:
+        raise CitationError(f"sweep {call.id} observed no frame with yes")
+    extent = f"seen in {found} of {frames} frames" if found else f"not seen in {frames} frames"
+    return f"{extent}, with the picture checked for change every second"
+
+
+def _speech_finding(transcript: Transcript, cited: ProposedCitation) -> str:
+    lines = f"{len(transcript.cues)} subtitle lines"
+    if cited.occurs != "never":
+        return f"all {lines} were read"
+    if said := cues_saying(transcript.query, transcript.cues):
+        raise CitationError(f"those words are said at {format_span(said[0].start, said[-1].end)}")
+    return f"not found in {lines}"

@@ -1,0 +1,28 @@
+"""Which model plays which role in a run."""
+
+from videoseek.frozen import Frozen
+from videoseek.models.profiles import Profile
+
+
+class Cast(Frozen):
+    planner: str
+    observer: str
+    verifier: str
+    transcriber: str | None = None
+    tool_observers: dict[str, str] = {}  # noqa: RUF012
+    profiles: dict[str, Profile]
+    """Each profile that may take part. Where fallbacks are forbidden, they name none."""
+    others_with_vision: tuple[str, ...] = ()
+    """Configured profiles that could have looked, for the message when none of these can."""
+
+    def planners(self) -> list[Profile]:
+        return self._with_fallbacks(self.planner)
+
+    def observers(self, tool: str) -> list[Profile]:
+        if tool == "verify":
+            return self._with_fallbacks(self.verifier)
+        return self._with_fallbacks(self.tool_observers.get(tool, self.observer))
+
+    def _with_fallbacks(self, name: str) -> list[Profile]:
+        first = self.profiles[name]
+        return [first, *(self.profiles[fallback] for fallback in first.fallbacks)]

@@ -1,0 +1,1 @@
+"""Showing frames to a model, and proving that they arrived."""

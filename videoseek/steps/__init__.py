@@ -1,0 +1,1 @@
+"""The steps of a turn: think, act, observe, and at the end conclude."""
