@@ -12,8 +12,10 @@ from av.stream import Disposition, Stream
 from videoseek.errors import BadInputError
 from videoseek.media import limits, progress
 
-# None of these formats follows a reference to another file or address.
 _OPTIONS = {
+    # An AVI is then read by its index. Otherwise a lost chunk would shift every later time.
+    "fflags": "+sortdts",
+    # None of these formats follows a reference to another file or address.
     "format_whitelist": "mov,matroska,avi,flv,mpegts,mpeg,asf,gif",
     "protocol_whitelist": "file",
 }

@@ -31,10 +31,8 @@ def read_sound(path: Path, index: Index, start: int, end: int) -> Samples:
         if stream is None:
             raise BadInputError(f"{path.name} has no readable sound track; give one with sound.")
         track = Track(container, path)
-        keyframe = index.keyframe_before(start - _INTERLEAVING)
-        shift = index.seek(track, keyframe) if keyframe.time <= start - _INTERLEAVING else 0
         position = None
-        for time, piece in _resampled(_frames(track, stream, shift, start - _WARM_UP, end)):
+        for time, piece in _resampled(_frames(track, stream, index, start, end)):
             stamped = _samples(time - start)
             if position is None or abs(stamped - position) > _JITTER:
                 position = stamped
@@ -50,18 +48,22 @@ def _samples(time: int) -> int:
 
 
 def _frames(
-    track: Track, stream: av.AudioStream, shift: int, start: int, end: int
+    track: Track, stream: av.AudioStream, index: Index, start: int, end: int
 ) -> Iterator[tuple[int, av.AudioFrame]]:
+    keyframe = index.keyframe_before(start - _INTERLEAVING)
+    shift = index.seek(track, keyframe) if keyframe.time <= start - _INTERLEAVING else 0
     previous = None
     for packet in read_packets(track.container, stream):
         packet_end = track.end_of(packet) + shift
         if previous is not None and has_jumped(track, packet_end - previous):
-            resumed = previous + round((packet.duration or 0) * float(packet.time_base) * SECOND)
-            shift, packet_end = shift + resumed - packet_end, resumed
+            # Where another recording was joined on, its sound moves with its pictures.
+            seamless = previous - track.end_of(packet)
+            _, shift = min((abs(known - seamless), known) for known in index.shifts)
+            packet_end = track.end_of(packet) + shift
         if previous is not None and previous > end + _WARM_UP:
             return
         previous = packet_end
-        if packet_end >= start:
+        if packet_end >= start - _WARM_UP:
             with suppress(av.FFmpegError):  # Like a player, fall silent for a damaged packet.
                 for frame in stream.decode(packet):
                     yield round((frame.time or 0) * SECOND) - track.origin + shift, frame

@@ -28,6 +28,7 @@ def has_native_index(track: Track) -> bool:
 class NativeIndex:
     def __init__(self, track: Track) -> None:
         self._track = track
+        self.shifts = [0]
         entries = track.stream.index_entries
         present = bisect_left(entries, track.container.size or 0, key=lambda entry: entry.pos)
         self._first = track.time(entries[0].timestamp)

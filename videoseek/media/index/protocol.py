@@ -15,6 +15,8 @@ class Keyframe(NamedTuple):
 class Index(Protocol):
     end: int
     """When the last picture or sound that the file really holds stops playing."""
+    shifts: list[int]
+    """What is added to the timestamps of each recording that was joined into the file."""
 
     def keyframe_before(self, time: int) -> Keyframe:
         """A keyframe at or shortly before `time`, or else the first. Ends any reading."""

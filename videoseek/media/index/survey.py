@@ -33,6 +33,7 @@ def survey(track: Track) -> Survey:
     clock = _Clock(track)
     times, keyframes = array("q"), array("q")
     position = sound_end = 0
+    is_cut_short = False
     for packet in track.packets_with_sound():
         if packet.stream_index != track.stream.index:
             sound_end = track.end_of(packet)
@@ -44,15 +45,20 @@ def survey(track: Track) -> Survey:
             ticks = (packet.pts or 0) if packet.dts is None else packet.dts
             keyframes.extend((len(times), position, packet.size, ticks, clock.shift))
         times.append(time)
+        is_cut_short = packet.is_corrupt
         limits.check_duration(track.name, clock.end / SECOND)
-    if not keyframes:
+    if is_cut_short:
+        times.pop()
+    rows = np.array(keyframes).reshape(-1, 5)
+    rows = rows[rows[:, 0] < len(times)]
+    if not len(rows):
         raise BadInputError(f"{track.name} holds no complete picture; copy or download it again.")
     if track.format == "gif" and len(times) == 1:
         raise still_image(track.name)
     end = clock.end if clock.shift else max(clock.end, sound_end)
-    found = Survey(np.array(times), np.array(keyframes).reshape(-1, 5), end)
+    found = Survey(np.array(times), rows, end)
     if not clock.knows_order and track.stream.cctx.has_b_frames:
-        _put_in_display_order(track, found)
+        _put_in_display_order(track, found, clock.frame_length)
     return found
 
 
@@ -67,7 +73,7 @@ class _Clock:
     def __init__(self, track: Track) -> None:
         self._track = track
         self._previous: int | None = None
-        self._frame_length = round(SECOND / float(track.stream.guessed_rate or 25))
+        self.frame_length = round(SECOND / float(track.stream.guessed_rate or 25))
         # AVI and ASF store no presentation times; those that FFmpeg reports are guesses.
         self._has_display_times = track.format not in ("avi", "asf")
         self.knows_order = self._has_display_times
@@ -87,22 +93,26 @@ class _Clock:
             if has_jumped(self._track, step):
                 self.shift += self.end - time
                 time = self.end
-        length = self._track.length(packet.duration or 0) or self._frame_length
+        length = self._track.length(packet.duration or 0) or self.frame_length
         self.end = max(self.end, time + length)
         return time
 
 
-def _put_in_display_order(track: Track, found: Survey) -> None:
+def _put_in_display_order(track: Track, found: Survey, frame_length: int) -> None:
     """Only a decoder knows the order of such frames: its nth picture takes the nth time."""
-    decoder = Decoder(track.stream, rough=True)
+    decoder, delay = Decoder(track.stream, rough=True), track.stream.cctx.reorder_depth
     track.container.seek(int(found.keyframes[0, 3]), stream=track.stream)
-    packets = _numbered(track.packets(), int(found.keyframes[0, 0]))
+    numbers = range(int(found.keyframes[0, 0]), len(found.times))
+    packets = _numbered(track.packets(), numbers)
     frames = (frame for packet in chain(packets, [None]) for frame in decoder.decode(packet))
     order = np.fromiter((frame.pts for frame in frames), np.int64)
-    found.times[order] = np.sort(found.times[order])
+    times = np.sort(found.times[order])
+    # A picture leaves the decoder some packets late, and so does any pause before it.
+    steps = np.append(np.diff(times), [frame_length] * delay)[delay:]
+    found.times[order] = np.cumsum(np.append(times[:1], steps))
 
 
-def _numbered(packets: Iterator[Packet], first: int) -> Iterator[Packet]:
-    for number, packet in enumerate(packets, first):
+def _numbered(packets: Iterator[Packet], numbers: range) -> Iterator[Packet]:
+    for number, packet in zip(numbers, packets, strict=False):
         packet.pts = number
         yield packet

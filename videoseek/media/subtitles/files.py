@@ -20,7 +20,7 @@ def read_subtitles(path: Path | str) -> list[Cue]:
     """The cues of an SRT, WebVTT, ASS, SSA or TTML file, in order of start."""
     path = Path(path)
     limits.check_file(path, "subtitle", limits.MAX_SUBTITLE_BYTES)
-    encoding = chardet.detect(path.read_bytes())["encoding"]
+    encoding = chardet.detect(path.read_bytes(), max_bytes=limits.MAX_SUBTITLE_BYTES)["encoding"]
     text = path.read_text(encoding or "utf-8", errors="replace")
     parse = parse_ttml if _TTML.match(text) else parse_ass if _ASS.search(text) else parse_webvtt
     return tidy(parse(text, path.name), path.name)

@@ -9,7 +9,7 @@ from videoseek.media.subtitles.caption import Caption, plain_lines
 from videoseek.timecode import parse_time
 
 _TIME = r"((?:\d+:)?\d+:\d+(?:[.,]\d+)?)"
-_TIMING = re.compile(rf"\s*{_TIME}\s*-+>\s*{_TIME}(?:\s|$)", re.ASCII)
+_TIMING = re.compile(rf"\s*{_TIME}\s*[-\u2013\u2014]+>\s*{_TIME}(?:\s|$)", re.ASCII)
 _BROKEN_TIMING = re.compile(r"\s*-?\d+:\d.*-->")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s([^<>]*)>|</v>")
 _WORD_TIME = re.compile(r"<[\d:]+\.\d+>")
@@ -38,7 +38,7 @@ def parse_webvtt(text: str, name: str) -> Iterator[Caption]:
 
 
 def tagged_caption(start: float, end: float, text: str) -> Caption:
-    parts = [None, *_VOICE.split(_BREAK.sub("\n", text))]
+    parts = ["", *_VOICE.split(_BREAK.sub("\n", text))]
     lines = [
         line
         for voice, words in zip(parts[::2], parts[1::2], strict=True)
