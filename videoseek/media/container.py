@@ -58,8 +58,7 @@ def read_packets(container: InputContainer, *streams: Stream) -> Iterator[av.Pac
     """Packets from the current position to the end of what can be read."""
     with suppress(av.FFmpegError):
         for packet in container.demux(*streams):
-            if not progress.packet_read.is_set():
-                progress.packet_read.set()
+            progress.note()
             if packet.size:
                 yield packet
 

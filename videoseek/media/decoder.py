@@ -4,6 +4,7 @@ from typing import cast
 
 import av
 
+from videoseek.media import progress
 from videoseek.media.limits import MAX_PIXELS
 from videoseek.media.track import Packet
 
@@ -40,6 +41,7 @@ class Decoder:
 
     def decode(self, packet: Packet | None, *, wanted: bool = True) -> list[av.VideoFrame]:
         """The pictures that are ready. `None` gives the rest, and readies it for a keyframe."""
+        progress.note()
         self._codec.skip_frame = "DEFAULT" if wanted else "NONREF"
         try:
             return self._codec.decode(packet)

@@ -62,17 +62,21 @@ class Footage:
         )
 
     def pictures(
-        self, times: Sequence[int], finish: Callable[[av.VideoFrame], T]
+        self, times: Sequence[int], finish: Callable[[av.VideoFrame], T], result_bytes: int = 0
     ) -> Iterator[tuple[int, T]]:
-        """`finish` of each picture on screen at rising `times`, and the time from which it is."""
-        for time, result in lanes.decode(self.track.stream, plan(self.index, times), finish):
+        """`finish` of each picture on screen at rising `times`, and the time from which it is.
+
+        `result_bytes` is the memory that one result holds, which limits decoding ahead.
+        """
+        results = lanes.decode(self.track.stream, plan(self.index, times), finish, result_bytes)
+        for time, result in results:
             yield time, self._from_further_back(time, finish) if result is None else result
 
     def _from_further_back(self, time: int, finish: Callable[[av.VideoFrame], T]) -> T:
         # A keyframe may be damaged, or, in live streams, refresh the picture only bit by bit.
         with self.reopened() as spare:
-            batches = plan(spare.index, [time], go_back=_KEYFRAMES_TO_GO_BACK)
-            [(_, result)] = lanes.decode(spare.track.stream, batches, finish)
+            longer = plan(spare.index, [time], go_back=_KEYFRAMES_TO_GO_BACK)
+            [(_, result)] = lanes.decode(spare.track.stream, longer, finish)
         if result is None:
             raise damaged_at(time)
         return result

@@ -3,41 +3,49 @@
 import heapq
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
 import av
 
 from videoseek.media.decoder import Decoder
-from videoseek.media.plan import Batch
+from videoseek.media.plan import Batch, Plan
 
 T = TypeVar("T")
 
-_LANES = min(os.cpu_count() or 1, 4)
-_PIXELS_AHEAD = 24 * 1280 * 720
-_MAX_BATCHES_AHEAD = 24
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_MAX_LANES = min(_CORES, 4)
+_MAX_THREADS_PER_LANE = 4
+_MAX_BYTES_AHEAD = 24 * 10**6
+_PACKET_OVERHEAD = 4000  # Generous, so that a still picture's tiny packets do not pile up.
 
 
 def decode(
-    stream: av.VideoStream, batches: Iterable[Batch], finish: Callable[[av.VideoFrame], T]
+    stream: av.VideoStream, plan: Plan, finish: Callable[[av.VideoFrame], T], result_bytes: int = 0
 ) -> Iterator[tuple[int, T | None]]:
     """Each wanted time with `finish` of its picture, if any. That runs on the decoder's thread."""
-    pixels = max(stream.cctx.width * stream.cctx.height, 1)
-    ahead = min(max(_PIXELS_AHEAD // pixels, _LANES), _MAX_BATCHES_AHEAD)
-    lanes = [_Lane(Decoder(stream, threads=2), finish) for _ in range(_LANES)]
-    pending: deque[Future[list[tuple[int, T | None]]]] = deque()
-    lane = lanes[0]
+    # Separate decoders never wait for each other, as the threads of one decoder do.
+    count = max(min(plan.keyframes, _MAX_LANES), 1)
+    threads = min(_CORES // count, _MAX_THREADS_PER_LANE)
+    lanes = [_Lane(Decoder(stream, threads=threads), finish) for _ in range(count)]
+    pending: deque[tuple[Future[list[tuple[int, T | None]]], int]] = deque()
+    lane, bytes_ahead = lanes[0], 0
     try:
-        for batch in batches:
-            pending.append(lane.submit(batch))
+        for batch in plan.batches:
+            size = sum(packet.size + _PACKET_OVERHEAD for packet in batch.packets)
+            lane.load += size
+            size += 0 if batch.wanted is None else result_bytes
+            pending.append((lane.submit(batch), size))
+            bytes_ahead += size
             if batch.is_last:
-                lanes.append(lanes.pop(0))
-                lane = lanes[0]
-            if len(pending) > ahead:
-                yield from pending.popleft().result()
+                lane = min(lanes, key=lambda lane: lane.load)
+            while bytes_ahead > _MAX_BYTES_AHEAD and len(pending) > count:
+                results, size = pending.popleft()
+                bytes_ahead -= size
+                yield from results.result()
         while pending:
-            yield from pending.popleft().result()
+            yield from pending.popleft()[0].result()
     finally:
         for lane in lanes:
             lane.close()
@@ -47,6 +55,7 @@ class _Lane(Generic[T]):
     """A decoder on a thread of its own."""
 
     def __init__(self, decoder: Decoder, finish: Callable[[av.VideoFrame], T]) -> None:
+        self.load = 0
         self._decoder = decoder
         self._finish = finish
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="decoder")

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from videoseek.errors import BadInputError
 from videoseek.media.clock import SECOND
@@ -27,12 +28,25 @@ class Batch:
     """The next batch starts at a keyframe, and so can go to another decoder."""
 
 
-def plan(index: Index, times: Sequence[int], go_back: int = 0) -> Iterator[Batch]:
+class Plan(NamedTuple):
+    batches: Iterator[Batch]
+    keyframes: int
+    """How many times decoding starts afresh."""
+
+
+def plan(index: Index, times: Sequence[int], go_back: int = 0) -> Plan:
     """The least to decode for rising `times`, in batches, since a keyframe can be hours away.
 
     `go_back` starts that many keyframes earlier than should be needed.
     """
-    for keyframe, first, stop in _by_keyframe(index, times):
+    groups = _by_keyframe(index, times)
+    return Plan(_batches(index, times, groups, go_back), len(groups))
+
+
+def _batches(
+    index: Index, times: Sequence[int], groups: list[tuple[Keyframe, int, int]], go_back: int
+) -> Iterator[Batch]:
+    for keyframe, first, stop in groups:
         for _ in range(go_back):
             keyframe = index.keyframe_before(keyframe.time - 1)
         batch, remaining = Batch(), stop - first

@@ -2,4 +2,9 @@
 
 import threading
 
-packet_read = threading.Event()
+alive = threading.Event()
+
+
+def note() -> None:
+    if not alive.is_set():  # Setting takes a lock, and this runs for every packet.
+        alive.set()

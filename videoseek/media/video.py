@@ -104,10 +104,11 @@ class Video:
         begin, stop = self._span(start, end)
         times = array("q", map(self._clamp, range(begin, stop, microseconds(every)) or [begin]))
         glimpse_of = partial(Glimpse, display=self._display, short_side=short_side)
+        glimpse_bytes = self.width * self.height * 3 // 2
         latest = None
         # The caller may ask for other frames between two glimpses.
         with self._footage.reopened() as footage:
-            for _, glimpse in footage.pictures(times, glimpse_of):
+            for _, glimpse in footage.pictures(times, glimpse_of, glimpse_bytes):
                 if latest is None or glimpse.time > latest:
                     latest = glimpse.time
                     yield glimpse

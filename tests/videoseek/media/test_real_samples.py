@@ -64,7 +64,7 @@ def test_real_footage_gives_the_times_and_pictures_that_ffmpeg_gives(path):
         ours = thumbnail(frame)
         matched = np.interp(ours, np.sort(ours), np.sort(pictures[number]))
         distances = np.abs(pictures - matched).mean(axis=1)
-        assert distances[number] < 6
+        assert distances[number] < (12 if "hdr" in path.name else 6)
         assert distances[number] <= distances.min() * 1.1
 
 

@@ -82,8 +82,8 @@ def serve() -> NoReturn:
                 os._exit(0)
 
     def beat() -> None:
-        while progress.packet_read.wait():
-            progress.packet_read.clear()
+        while progress.alive.wait():
+            progress.alive.clear()
             reply(HEARTBEAT)
             time.sleep(_SECONDS_BETWEEN_HEARTBEATS)
 

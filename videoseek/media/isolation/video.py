@@ -35,7 +35,7 @@ class IsolatedVideo:
 
     @classmethod
     def open(cls, path: Path | str, cache_dir: Path | None = None, deadline: float = 60) -> Self:
-        """`deadline` is how many seconds may pass with neither a result nor a packet read."""
+        """`deadline` is how many seconds may pass without a packet read or decoded."""
         # The child keeps the working folder that it was started in.
         opened = Opened(next(_handles), Path(path).absolute(), cache_dir and cache_dir.absolute())
         return cls(opened, deadline)
