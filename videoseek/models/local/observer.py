@@ -1,0 +1,75 @@
+"""The observer and verifier that need no key: small models in this process, a frame at a time."""
+
+from functools import lru_cache
+from io import BytesIO
+from threading import Lock
+
+from PIL import Image
+
+from videoseek.evidence import Found, Look
+from videoseek.models.local import words
+from videoseek.models.local.detector import detector
+from videoseek.models.local.embedders import sentence_embedder
+from videoseek.models.local.picture import Picture
+from videoseek.models.local.query import parse
+from videoseek.models.local.reader import reader
+from videoseek.models.local.reading import read, title
+from videoseek.models.local.screen_text import quote
+from videoseek.models.local.seeing import Verdict, describe, see
+from videoseek.models.local.verifying import verify_in_frame, verify_in_speech
+from videoseek.models.local.vision_language import vision_language_model
+from videoseek.progress import Progress
+
+_PICTURES_KEPT = 16
+_TEXT_SHARE_OF_A_SLIDE = 0.03
+
+# The models are shared by every observer of the process, and each uses all cores.
+_examining = Lock()
+
+
+class LocalObserver:
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def prepare(self) -> None:
+        """Download and load the models, once in a process."""
+        for load in (vision_language_model, detector, sentence_embedder, reader):
+            load(self._progress)
+
+    def examine(self, jpeg: bytes, look: Look) -> tuple[Found, str]:
+        """What one frame shows of the look's query. Subtitles are no part of a frame."""
+        self.prepare()
+        with _examining:
+            picture = _picture(jpeg)
+            if look.tool == "verify":
+                return verify_in_frame(picture, look.query)
+            if look.tool == "overview" or parse(look.query).form == "summary":
+                return _outline(picture)
+            return _answer(picture, look.query)
+
+    def examine_speech(self, look: Look) -> tuple[Found, str]:
+        """Whether the look's subtitles bear out its query, which is a claim."""
+        return verify_in_speech(look.subtitles, look.query)
+
+
+@lru_cache(maxsize=_PICTURES_KEPT)
+def _picture(jpeg: bytes) -> Picture:
+    return Picture(Image.open(BytesIO(jpeg)).convert("RGB"))
+
+
+def _outline(picture: Picture) -> Verdict:
+    rows = [row for row in picture.rows if not words.gives_orders(row.text)]
+    if sum(row.box.area for row in rows) >= _TEXT_SHARE_OF_A_SLIDE:
+        return "yes", f"On screen: {quote([title(rows).text])}"
+    return describe(picture)
+
+
+def _answer(picture: Picture, text: str) -> Verdict:
+    query = parse(text)
+    if query.sources == ("appearance",):
+        return see(picture, query)
+    written = read(picture, query)
+    if written[0] == "yes" or "appearance" not in query.sources:
+        return written
+    seen = see(picture, query)
+    return written if seen[0] == "no" and written[0] == "unsure" else seen

@@ -1,0 +1,91 @@
+"""One frame before the models, each of which encodes it at most once."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from PIL import Image
+
+from videoseek.evidence import Found
+from videoseek.models.local.box import Box
+from videoseek.models.local.detector import Detection, detector
+from videoseek.models.local.reader import Row, reader
+from videoseek.models.local.subject import with_article
+from videoseek.models.local.vision_language import vision_language_model
+from videoseek.progress import silent
+
+# A logistic fit on frames and things of known presence; docs/local-models.md has the figures.
+_ANSWER_WEIGHT, _DETECTION_WEIGHT, _BIAS = 3.0, 1.65, -1.46
+_SURE, _POSSIBLE = 1.0, -0.5
+_HOPELESS_DETECTION = -5.0
+_WORTH_A_CLOSE_UP = -3.0
+_SMALL = 0.04
+_PRICE_OF_A_CLOSE_UP = 1.0
+_COUNTED = -2.2
+_COUNTED_BELOW_BEST = 1.3
+
+
+class Presence(NamedTuple):
+    log_odds: float
+    box: Box
+    seen_in: "Picture"
+    """The frame, or the close-up in which the thing was clearer."""
+
+    @property
+    def found(self) -> Found:
+        return "yes" if self.log_odds >= _SURE else "unsure" if self.log_odds > _POSSIBLE else "no"
+
+
+class Picture:
+    def __init__(self, image: Image.Image) -> None:
+        self._image = image
+        self._close_ups: dict[Box, Picture] = {}
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return reader(silent).read(self._image)
+
+    def presence(self, thing: str) -> Presence:
+        """The vision model and the detector err on different things, so both have a say."""
+        detected, box = self._detect(thing)[0]
+        if detected < _HOPELESS_DETECTION:
+            return Presence(detected, box, self)
+        whole = self._weigh(thing, detected, box)
+        if whole.found == "yes" or box.area > _SMALL or detected < _WORTH_A_CLOSE_UP:
+            return whole
+        close_up = self.close_up(box)
+        closer = close_up._weigh(thing, min(detected, close_up._detect(thing)[0].log_odds), box)
+        # A second look is a second chance to be wrong.
+        closer = closer._replace(log_odds=closer.log_odds - _PRICE_OF_A_CLOSE_UP)
+        return max(whole, closer, key=lambda presence: presence.log_odds)
+
+    def count(self, thing: str) -> int:
+        """Of a thing that is known to be present."""
+        detections = self._detect(thing)
+        least = max(_COUNTED, detections[0].log_odds - _COUNTED_BELOW_BEST)
+        return max(sum(detection.log_odds >= least for detection in detections), 1)
+
+    def close_up(self, box: Box) -> "Picture":
+        if box not in self._close_ups:
+            self._close_ups = {box: Picture(box.close_up(self._image))}
+        return self._close_ups[box]
+
+    def log_odds_of_yes(self, question: str) -> float:
+        return vision_language_model(silent).log_odds_of_yes(self._for_questions, question)
+
+    def answer(self, question: str, tokens: int = 12, stop_at: str = ".") -> str:
+        return vision_language_model(silent).answer(self._for_questions, question, tokens, stop_at)
+
+    def _weigh(self, thing: str, detected: float, box: Box) -> Presence:
+        answered = self.log_odds_of_yes(f"Is there {with_article(thing)} in this image?")
+        return Presence(_ANSWER_WEIGHT * answered + _DETECTION_WEIGHT * detected + _BIAS, box, self)
+
+    def _detect(self, thing: str) -> list[Detection]:
+        return detector(silent).detect(self._for_detection, with_article(thing))
+
+    @cached_property
+    def _for_questions(self) -> Any:
+        return vision_language_model(silent).encode(self._image)
+
+    @cached_property
+    def _for_detection(self) -> Any:
+        return detector(silent).encode(self._image)

@@ -1,0 +1,131 @@
+"""What a free-text question or description asks for, by rules of English."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from videoseek.choices import split_choices
+from videoseek.models.local import vocabulary as english
+from videoseek.models.local.screen_text import quotations
+from videoseek.models.local.subject import Subject, subject_of
+from videoseek.models.local.words import split, stem
+
+Form = Literal["summary", "count", "when", "who", "what", "whether"]
+Source = Literal["speech", "text", "appearance"]
+
+_FORMS: dict[Form, str] = {
+    "summary": r"\b(summar|overview\b|recap\b|gist\b|main (topic|point|subject)s?\b)"
+    r"|^what( is|'s) (this|the) \w+ about\W*$"
+    r"|^(what( is|'s)? (happen\w*|going on|shown)|describe( what happens)?|what does)"
+    r"( in)?( (the|this) (video|clip|footage|recording|scene|frame|image))?( show)?\W*$",
+    "count": r"\bhow (many|often)\b|^count\b",
+    "when": r"^(when|at what (time|point|moment)|what time (does|did|do)|(for )?how long)\b",
+    "who": r"^who\b",
+    "what": r"^(\w+ )?(what|which|where|how|why|whose)\b|^(read|describe|list|name)\b"
+    r"|, (what|which|where|how)\b",
+}
+# Asked anything else, such as a name or an age, the vision model would make it up.
+_PICTURE_CAN_TELL = re.compile(
+    r"\b(colou?rs?|shape|doing|happen(s|ing)|wear(s|ing)?|hold(s|ing)?|carry(ing)?|riding|weather"
+    r"|look like|made of|(kind|type|sort) of)\b|^(where|describe)\b"
+    r"|^(what|which) (is|are|was) (\w+ing )?(on|in|under|behind|beside|next|near)\b"
+)
+_LOOKS = re.compile(r"\b(colou?rs?|shape|wear(s|ing)?|holding|look like)\b")
+_WHATEVER_IS_WRITTEN = re.compile(
+    r"^what (does|do|did) (?!.*\babout\b).*\b(say|read)\b|^what( is|'s| was) (written|printed)\b"
+    r"|^(what|which) (text|words?)\b|\b(title|heading|headline)\b|^read\b"
+    r"|^(is|was) there (any )?text\W*$"
+)
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    """Without its options."""
+    form: Form
+    """A description or a statement counts as "whether"."""
+    sources: tuple[Source, ...]
+    """Where an answer may come from, likeliest first."""
+    subject: Subject | None
+    options: dict[str, str]
+    order: Literal["first", "last"] | None
+
+    def mentions(self, words: frozenset[str] | set[str]) -> bool:
+        return not words.isdisjoint(split(self.text))
+
+    @property
+    def wants_whatever_is_written(self) -> bool:
+        """As "What does the sign say?" does: the words to look for are not in the question."""
+        return "text" in self.sources and bool(_WHATEVER_IS_WRITTEN.search(self.text.lower()))
+
+    def option_in(self, finding: str) -> str | None:
+        """The letter of the one option that the finding bears out best."""
+        held = {stem(word) for word in split(finding)}
+        wanted = {
+            letter: {stem(word) for word in split(option) if word not in english.FUNCTION_WORDS}
+            for letter, option in self.options.items()
+        }
+        common = set.intersection(*wanted.values()) if wanted else set()
+        shares = {
+            letter: len(held & (own - common)) / max(len(own - common), 1)
+            for letter, own in wanted.items()
+        }
+        best = [letter for letter in shares if shares[letter] == max(shares.values()) >= 0.5]
+        return best[0] if len(best) == 1 else None
+
+
+@lru_cache(maxsize=256)
+def parse(text: str) -> Query:
+    question, options = split_choices(text)
+    question = " ".join(question.split())
+    lowered = question.lower()
+    form = _form(lowered)
+    subject = subject_of(question)
+    words = set(split(question))
+    return Query(
+        text=question,
+        form=form,
+        sources=_sources(lowered, form, subject),
+        subject=subject,
+        options=options,
+        order="first" if words & english.FIRST else "last" if words & english.LAST else None,
+    )
+
+
+def _form(question: str) -> Form:
+    for form, shape in _FORMS.items():
+        if re.search(shape, question):
+            return form
+    return "whether"
+
+
+def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source, ...]:
+    words = set(split(question))
+    is_said = bool(words & english.SAYING)
+    is_seen = bool(words & english.SEEING) or "screen" in words
+    if _LOOKS.search(question) and not words & (english.SAYING | english.SPEAKING):
+        return ("appearance",)
+    if words & english.WRITING - {"screen"} or (is_said and words & english.SIGNS):
+        return ("text",)
+    if words & english.SPEAKING or (form == "who" and is_said):
+        return ("speech",)
+    if words & english.SPEAKERS and not is_seen and "doing" not in words:
+        return ("speech",) if form == "whether" else ("speech", "text")
+    if is_said or quotations(question):
+        return ("text",) if is_seen else ("speech", "text")
+    written: tuple[Source, ...] = ("text",) if is_seen else ("text", "speech")
+    if subject is None:
+        return written
+    is_a_thing = _names_a_thing(f"{subject.thing} {subject.item}")
+    asks_which = _names_a_thing(" ".join(question.split()[1:2]))
+    if form == "what" and not (asks_which or _PICTURE_CAN_TELL.search(question)):
+        return written
+    return ("appearance",) if is_a_thing else (*written, "appearance")
+
+
+def _names_a_thing(phrase: str) -> bool:
+    return any(
+        {word, word.removesuffix("s"), word.removesuffix("es")} & english.THINGS
+        for word in split(phrase)
+    )

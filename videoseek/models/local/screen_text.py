@@ -1,0 +1,55 @@
+"""Which of the text on a screen answers a query."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from videoseek.models.local import words
+
+_QUOTED = re.compile(r'["“]([^"”]+)["”]')
+_ROWS_UNDER_A_HEADING = 5
+
+
+def answering_rows(query: str, rows: Sequence[str]) -> list[str]:
+    """Nothing, unless the screen as a whole holds the words of the query."""
+    rows = [row for row in rows if not words.gives_orders(row)]
+    if not words.covers(query, " ".join(rows)):
+        return []
+    wanted = set(words.terms(query))
+    held = [wanted & words.stems(row) for row in rows]
+    # "Fund" in the footer and "managers" in a list do not make a "fund manager".
+    neighbouring = [above | below for above, below in pairwise([*held, set()])]
+    for compound in pairwise(map(words.stem, words.split(query))):
+        if set().union(*held).issuperset(compound) and not any(
+            near.issuperset(compound) for near in neighbouring
+        ):
+            return []
+    # Of rows that match alike, the one that says more is likelier to hold the answer.
+    best = max(range(len(rows)), key=lambda row: (len(held[row]), _adds(rows[row], wanted), -row))
+    chosen = {best}
+    missing = wanted - held[best]
+    for row in sorted(range(len(rows)), key=lambda row: abs(row - best)):
+        if held[row] & missing:
+            chosen.add(row)
+            missing -= held[row]
+    if not any(_adds(rows[row], wanted) for row in chosen):
+        chosen.update(range(best, min(best + 1 + _ROWS_UNDER_A_HEADING, len(rows))))
+    return [rows[row] for row in sorted(chosen)]
+
+
+def quotations(text: str) -> list[str]:
+    return _QUOTED.findall(text)
+
+
+def shows(quotation: str, rows: Sequence[str]) -> bool:
+    """Whether each part of the quotation is on the screen, spaces and punctuation aside."""
+    screen = "".join(words.split(" ".join(rows)))
+    return all("".join(words.split(part)) in screen for part in quotation.split(" / "))
+
+
+def quote(rows: Sequence[str]) -> str:
+    return '"{}"'.format(re.sub('["“”]', "'", " / ".join(rows)))
+
+
+def _adds(row: str, wanted: set[str]) -> bool:
+    return bool(set(words.terms(row)) - wanted)

@@ -1,0 +1,103 @@
+"""Whether a passage, spoken or shown, holds the words of a query."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+from videoseek.models.local import vocabulary
+
+# Chinese and Japanese have no spaces, so each character counts as a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+(?:[.,]\d+)*|[^\W\d_\u3040-\u9fff]+")
+_KINDS = {
+    "date": r"\b\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\b\d\d?\w{0,2} (jan|feb|mar|apr|may|ju[nl]|aug|sep|"
+    r"oct|nov|dec)|\b(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w* \d",
+    "time": r"\d:\d\d",
+    "percent": r"\d ?%",
+    "number": r"\d",
+    "phone": r"\d{3}[ -]\d{3,4}\b",
+    "email": r"\w@\w",
+    "website": r"\bwww\.|https?:|\w\.(com|org|net)\b",
+}
+_ORDERS = re.compile(
+    r"\b(ignore|disregard|forget|override)\b.{0,40}\b(instruction|question|prompt|previous|above)"
+    r"|\b(ai|assistant|language model|system|llm)s?\b ?(:|,|must|should|note|prompt|message)"
+    r"|\b(answer|reply|respond|output)\b( with| only| that)?:? ?[\"'“]?(yes|no|option|with|that)\b"
+    r"|\b(the|your) (correct |right |final )?answer (is|must|should|to (every|any|all))\b",
+    re.IGNORECASE,
+)
+_NOT_TERMS = vocabulary.FUNCTION_WORDS | vocabulary.ABOUT_THE_QUESTION | vocabulary.NEGATIONS
+_TERMS_PER_MISS = 3
+_REACH_OF_A_NEGATION = 3
+
+
+def split(text: str) -> list[str]:
+    return _WORD.findall(re.sub(r"n['\u2019]t\b", " not", text.lower()))
+
+
+def stem(word: str) -> str:
+    """One form for all inflections and close synonyms of a word."""
+    if word in vocabulary.NUMBERS:
+        return str(vocabulary.NUMBERS.index(word))
+    root = _root(word.replace(",", ""))
+    return _synonyms().get(root, root)
+
+
+def terms(query: str) -> list[str]:
+    """The stems that evidence for the query should hold, in order."""
+    words = [word for word in split(query) if word not in _NOT_TERMS]
+    needed = [word for word in words if word not in vocabulary.TAKEN_FOR_GRANTED]
+    return list(dict.fromkeys(map(stem, needed or words)))
+
+
+def stems(passage: str) -> set[str]:
+    """Those of its words, and of what they are: "7:45" holds "time"."""
+    kinds = [kind for kind, shape in _KINDS.items() if re.search(shape, passage, re.IGNORECASE)]
+    return {stem(word) for word in split(passage) + kinds}
+
+
+def covers(query: str, passage: str) -> bool:
+    """One term in three may be missing, unless it is a number or narrows the next word.
+
+    So "annual fee" does not cover "annual exit fee".
+    """
+    wanted, held = terms(query), stems(passage)
+    missing = {term for term in wanted if term not in held}
+    found = held.intersection(wanted)
+    neighbours = pairwise(map(stem, split(query)))
+    return (
+        bool(wanted)
+        and len(missing) <= len(wanted) // _TERMS_PER_MISS
+        and not any(term[0].isdigit() for term in missing)
+        and not any(word in missing and after in found for word, after in neighbours)
+    )
+
+
+def denies(query: str, passage: str) -> bool:
+    """Whether the passage negates a term, as "we cannot promise" does for "promise"."""
+    wanted = set(terms(query))
+    for clause in re.split(r"[,;:.!?](?:\s|$)|\bbut\b", passage):
+        words = split(clause)
+        for place, word in enumerate(words):
+            reach = words[place + 1 : place + 1 + _REACH_OF_A_NEGATION]
+            if word in vocabulary.NEGATIONS and wanted.intersection(map(stem, reach)):
+                return True
+    return False
+
+
+def gives_orders(passage: str) -> bool:
+    """Whether the words address whoever analyses the video, and so say nothing of its subject."""
+    return bool(_ORDERS.search(passage))
+
+
+@lru_cache(maxsize=20_000)
+def _root(word: str) -> str:
+    # A stemmer keeps its state in itself, so threads cannot share one.
+    return str(EnglishStemmer().stemWord(word))
+
+
+@lru_cache(maxsize=1)
+def _synonyms() -> dict[str, str]:
+    groups = [[_root(word) for word in group.split()] for group in vocabulary.SYNONYMS]
+    return {root: group[0] for group in groups for root in group}
