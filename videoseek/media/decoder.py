@@ -30,6 +30,8 @@ class Decoder:
         for name in _STREAM_PARAMETERS:
             if (value := getattr(stream.cctx, name)) is not None:
                 setattr(self._codec, name, value)
+        # An MPEG-4 packet may carry a second frame, which would be skipped along with it.
+        self._can_skip = codec.codec.name != "mpeg4"
         # The header was checked against the limit, but a stream can change size on the way.
         self._codec.options = {"max_pixels": str(2 * MAX_PIXELS)}
         if rough:
@@ -42,7 +44,7 @@ class Decoder:
     def decode(self, packet: Packet | None, *, wanted: bool = True) -> list[av.VideoFrame]:
         """The pictures that are ready. `None` gives the rest, and readies it for a keyframe."""
         progress.note()
-        self._codec.skip_frame = "DEFAULT" if wanted else "NONREF"
+        self._codec.skip_frame = "NONREF" if self._can_skip and not wanted else "DEFAULT"
         try:
             return self._codec.decode(packet)
         except av.FFmpegError:

@@ -14,6 +14,8 @@ from videoseek.media.container import main_video, read_packets
 
 Packet = av.Packet[Any]
 
+_LARGEST_FILLER = 19
+
 
 class Track:
     def __init__(self, container: InputContainer, path: Path) -> None:
@@ -50,12 +52,19 @@ class Track:
         return None
 
     def packets(self) -> Iterator[Packet]:
-        return read_packets(self.container, self.stream)
+        return map(self._checked, read_packets(self.container, self.stream))
 
     def packets_with_sound(self) -> Iterator[Packet]:
-        return read_packets(self.container, self.stream, *self.container.streams.audio)
+        streams = self.stream, *self.container.streams.audio
+        return map(self._checked, read_packets(self.container, *streams))
 
     def ignore_other_streams(self) -> None:
         for stream in self.container.streams:
             if stream.index != self.stream.index:
                 stream.discard = Discard.all
+
+    def _checked(self, packet: Packet) -> Packet:
+        # DivX and Xvid pack two frames together, then add a filler that can pass for a keyframe.
+        if packet.size <= _LARGEST_FILLER and self.stream.cctx.codec.name == "mpeg4":
+            packet.is_keyframe = False
+        return packet

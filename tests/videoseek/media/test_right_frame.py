@@ -1,5 +1,7 @@
 """The picture returned belongs to the time returned, and is the one on screen when asked."""
 
+import shutil
+import subprocess
 from bisect import bisect_right
 from itertools import accumulate
 
@@ -40,6 +42,32 @@ def test_every_frame_is_found_by_its_time_alone_or_with_the_others(tmp_path, suf
         check_frames(video, shown, shown)
         for time in reversed(shown):
             check_frames(video, shown, [time + 0.039])
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs the ffmpeg program")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("packed.avi", "-c:v libxvid -bf 2 -q:v 3 -g 30"),
+        ("refreshed.ts", "-c:v libx264 -x264-params intra-refresh=1:keyint=25"),
+        ("deep.mkv", "-c:v libx264 -x264-params bframes=16:b-adapt=0:keyint=40:open-gop=1"),
+        ("program.mpg", "-bf 2 -q:v 3"),
+        ("windows.wmv", "-q:v 3"),
+        ("prores.mov", "-c:v prores_ks"),
+    ],
+)
+def test_other_encoders_give_every_frame_in_order_however_it_is_reached(
+    tmp_path, clip, name, options
+):
+    command = ["ffmpeg", "-v", "error", "-nostdin", "-i", clip, *options.split(), tmp_path / name]
+    if subprocess.run(command).returncode:
+        pytest.skip("this ffmpeg lacks the encoder")
+    with Video.open(tmp_path / name) as video:
+        frames = video.sample(0, video.duration, 100)
+        assert [video.frames_at([frame.time])[0] for frame in frames] == frames
+    # Xvid never writes its last two frames.
+    assert [number_in(frame.jpeg) for frame in frames][:98] == list(range(98))
 
 
 @pytest.mark.slow

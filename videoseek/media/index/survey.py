@@ -2,9 +2,11 @@
 
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,34 +18,35 @@ from videoseek.media.decoder import Decoder
 from videoseek.media.track import Packet, Track
 
 # Broadcast and camcorder clocks restart where recordings were joined. Elsewhere, a gap is a
-# held frame. The bound on a gap is FFmpeg's.
-STREAMING_FORMATS = ("mpegts", "mpeg")
-_LONGEST_STREAMING_GAP = 10 * SECOND
+# held frame. The bound on a gap is FFmpeg's, and its guessed times can step back a little.
+_STREAMING_FORMATS = ("mpegts", "mpeg")
+_STREAMING_STEPS = range(-SECOND // 2, 10 * SECOND)
+_SEEKABLE_BY_BYTE = (*_STREAMING_FORMATS, "flv")
 
 
 class Survey(NamedTuple):
     times: NDArray[np.int64]
     """When each packet is shown, in decoding order."""
     keyframes: NDArray[np.int64]
-    """A row for each: packet number, byte position, size, decoding time in ticks, clock shift."""
+    """A row for each: packet number, byte position, size, where to seek, clock shift."""
     end: int
 
 
 def survey(track: Track) -> Survey:
     clock = _Clock(track)
     times, keyframes = array("q"), array("q")
-    position = sound_end = 0
+    previous_position = sound_end = 0
     is_cut_short = False
     for packet in track.packets_with_sound():
         if packet.stream_index != track.stream.index:
             sound_end = track.end_of(packet)
             continue
-        position = packet.pos or position
         time = clock.time_of(packet)
-        # Each picture of a GIF is painted over the one before it.
-        if packet.is_keyframe and not (track.format == "gif" and times):
-            ticks = (packet.pts or 0) if packet.dts is None else packet.dts
-            keyframes.extend((len(times), position, packet.size, ticks, clock.shift))
+        # A GIF paints each picture over the last, and a packet without a position cannot be found.
+        if packet.is_keyframe and (not keyframes or (packet.pos and track.format != "gif")):
+            target = _seek_target(track, packet, previous_position)
+            keyframes.extend((len(times), packet.pos or 0, packet.size, target, clock.shift))
+        previous_position = packet.pos or previous_position
         times.append(time)
         is_cut_short = packet.is_corrupt
         limits.check_duration(track.name, clock.end / SECOND)
@@ -62,9 +65,26 @@ def survey(track: Track) -> Survey:
     return found
 
 
+def seek_to(track: Track, target: int) -> None:
+    # Callers judge by the packets that follow.
+    with suppress(av.FFmpegError):
+        if track.format in _SEEKABLE_BY_BYTE:
+            track.container.seek(target, unsupported_byte_offset=True)
+        else:
+            track.container.seek(target, stream=track.stream)
+
+
+def _seek_target(track: Track, keyframe: Packet, previous_position: int) -> int:
+    if track.format == "mpeg":  # Its frames straddle the packs that positions refer to.
+        return previous_position
+    if track.format in _SEEKABLE_BY_BYTE:
+        return keyframe.pos or previous_position
+    return (keyframe.pts or 0) if keyframe.dts is None else keyframe.dts
+
+
 def has_jumped(track: Track, step: int) -> bool:
     """Whether the clock was reset between two packets that are `step` apart."""
-    return track.format in STREAMING_FORMATS and not 0 <= step <= _LONGEST_STREAMING_GAP
+    return track.format in _STREAMING_FORMATS and step not in _STREAMING_STEPS
 
 
 class _Clock:
@@ -101,7 +121,7 @@ class _Clock:
 def _put_in_display_order(track: Track, found: Survey, frame_length: int) -> None:
     """Only a decoder knows the order of such frames: its nth picture takes the nth time."""
     decoder, delay = Decoder(track.stream, rough=True), track.stream.cctx.reorder_depth
-    track.container.seek(int(found.keyframes[0, 3]), stream=track.stream)
+    seek_to(track, int(found.keyframes[0, 3]))
     numbers = range(int(found.keyframes[0, 0]), len(found.times))
     packets = _numbered(track.packets(), numbers)
     frames = (frame for packet in chain(packets, [None]) for frame in decoder.decode(packet))

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from videoseek.media.index.protocol import Keyframe
-from videoseek.media.index.survey import STREAMING_FORMATS, Survey
+from videoseek.media.index.survey import Survey, seek_to
 from videoseek.media.track import Packet, Track
-
-_SEEKABLE_BY_BYTE = (*STREAMING_FORMATS, "flv")
 
 
 class SurveyedIndex:
@@ -22,18 +20,15 @@ class SurveyedIndex:
         return Keyframe(int(self._keyframe_times[row]), row)
 
     def seek(self, track: Track, keyframe: Keyframe) -> int:
-        _, position, _, ticks, shift = self._keyframes[keyframe.address].tolist()
-        if track.format in _SEEKABLE_BY_BYTE:
-            track.container.seek(position, unsupported_byte_offset=True)
-        else:
-            track.container.seek(ticks, stream=track.stream)
+        *_, target, shift = self._keyframes[keyframe.address].tolist()
+        seek_to(track, target)
         return int(shift)
 
     def packets_from(self, keyframe: Keyframe) -> Iterator[Packet]:
         number, position, size, _, _ = self._keyframes[keyframe.address].tolist()
 
         def is_earlier(packet: Packet) -> bool:
-            return bool(packet.size != size or (packet.pos or position) < position)
+            return bool(packet.size != size or (packet.pos or 0) < position)
 
         self.seek(self._track, keyframe)
         packets = dropwhile(is_earlier, self._track.packets())
