@@ -27,8 +27,7 @@ class WritingWatch:
     def has_changed(self, picture: Image.Image) -> bool:
         strokes = _strokes(picture)
         moving = cells.changed(self._previous, strokes, _FAINT_STROKES)
-        # A codec goes on sharpening new writing for a while, which is no motion.
-        resting = ~cells.grown(cells.changed(self._previous, strokes, _CLEAR_STROKES), 1)
+        resting = ~cells.grown(moving, 1)
         faint = cells.changed(self._at_rest, strokes, _FAINT_STROKES) & resting
         clear = cells.changed(self._at_rest, strokes, _CLEAR_STROKES) & resting
         cells.copy_cells(strokes, self._at_rest, faint)

@@ -9,7 +9,7 @@ from videoseek.choices import split_choices
 from videoseek.models.local import vocabulary as english
 from videoseek.models.local.screen_text import quotations
 from videoseek.models.local.subject import Subject, subject_of
-from videoseek.models.local.words import split, stem
+from videoseek.models.local.words import split, stem, terms
 
 Form = Literal["summary", "count", "when", "who", "what", "whether"]
 Source = Literal["speech", "text", "appearance"]
@@ -37,6 +37,10 @@ _WHATEVER_IS_WRITTEN = re.compile(
     r"|^(what|which) (text|words?)\b|\b(title|heading|headline)\b|^read\b"
     r"|^(is|was) there (any )?text\W*$"
 )
+_ALWAYS = re.compile(
+    r"\b(always|throughout|all the time|at all times|the (whole|entire) \w+|every \w+)\b"
+)
+_OVER_TIME = english.PASSING | english.RECORDING | {"total", "altogether", "different"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,25 @@ class Query:
     def wants_whatever_is_written(self) -> bool:
         """As "What does the sign say?" does: the words to look for are not in the question."""
         return "text" in self.sources and bool(_WHATEVER_IS_WRITTEN.search(self.text.lower()))
+
+    @property
+    def only_options_say_what(self) -> bool:
+        """As in "Which of these appears?"."""
+        return bool(self.options) and not (terms(self.text) or self.wants_whatever_is_written)
+
+    @property
+    def counts_occasions(self) -> bool:
+        return self.form == "count" and self.mentions({"times", "often"})
+
+    @property
+    def wants_total(self) -> bool:
+        """A count over the whole video, and not of what is in view at once."""
+        at_once = self.mentions({"once", "same"})
+        return self.form == "count" and self.mentions(_OVER_TIME) and not at_once
+
+    @property
+    def wants_always(self) -> bool:
+        return self.form == "whether" and bool(_ALWAYS.search(self.text.lower()))
 
     def option_in(self, finding: str) -> str | None:
         """The letter of the one option that the finding bears out best."""

@@ -48,9 +48,7 @@ def _written_on(picture: Picture, query: Query, rows: list[Row]) -> list[Row]:
 
 
 def _related(query: Query, texts: list[str]) -> str | None:
-    wanted = set(words.terms(query.text))
-    sharing = (text for text in texts if 2 * len(wanted & words.stems(text)) >= len(wanted) > 0)
-    if text := next(sharing, None):
+    if text := next((text for text in texts if words.touches_on(query.text, text)), None):
         return text
     asked = query.subject.phrase if query.subject else query.text
     vectors = sentence_embedder(silent).sentences([asked, *texts])

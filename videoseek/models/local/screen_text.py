@@ -34,7 +34,8 @@ def answering_rows(query: str, rows: Sequence[str]) -> list[str]:
             missing -= held[row]
     if not any(_adds(rows[row], wanted) for row in chosen):
         chosen.update(range(best, min(best + 1 + _ROWS_UNDER_A_HEADING, len(rows))))
-    return [rows[row] for row in sorted(chosen)]
+    answering = [rows[row] for row in sorted(chosen)]
+    return answering if words.can_answer(query, " ".join(answering)) else []
 
 
 def quotations(text: str) -> list[str]:

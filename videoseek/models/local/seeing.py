@@ -29,7 +29,7 @@ def see(picture: Picture, query: Query) -> Verdict:
     found = _fits(picture, subject, presence, is_lenient=asks_about_it)
     if found != "yes":
         return found, f"{'Not' if found == 'no' else 'Not clearly'} visible: {subject.phrase}."
-    if query.form == "count" and not query.mentions({"times", "often"}):
+    if query.form == "count" and not query.counts_occasions:
         return _count(picture, subject)
     if asks_about_it:
         return _answer(picture, query, presence)

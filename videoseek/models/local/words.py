@@ -27,6 +27,13 @@ _ORDERS = re.compile(
     r"|\b(the|your) (correct |right |final )?answer (is|must|should|to (every|any|all))\b",
     re.IGNORECASE,
 )
+_WHERE_IN_THE_VIDEO = re.compile(
+    r"\b(at|around|from|between|and|to) (\d+(:\d\d)+(\.\d+)?|[\d.]+ ?(s|secs?|seconds?)\b)"
+    r"|\b(at any|all the|the whole|the entire) time\b",
+    re.IGNORECASE,
+)
+_WANTS_A_FIGURE = re.compile(r"\bhow (many(?! times)|much)\b", re.IGNORECASE)
+_FIGURE = re.compile(r"\d|\b(\w+ty|hundred|thousand|million|billion|half|no|none|free)\b")
 _NOT_TERMS = vocabulary.FUNCTION_WORDS | vocabulary.ABOUT_THE_QUESTION | vocabulary.NEGATIONS
 _TERMS_PER_MISS = 3
 _REACH_OF_A_NEGATION = 3
@@ -46,7 +53,7 @@ def stem(word: str) -> str:
 
 def terms(query: str) -> list[str]:
     """The stems that evidence for the query should hold, in order."""
-    words = [word for word in split(query) if word not in _NOT_TERMS]
+    words = [word for word in split(_WHERE_IN_THE_VIDEO.sub(" ", query)) if word not in _NOT_TERMS]
     needed = [word for word in words if word not in vocabulary.TAKEN_FOR_GRANTED]
     return list(dict.fromkeys(map(stem, needed or words)))
 
@@ -72,6 +79,20 @@ def covers(query: str, passage: str) -> bool:
         and not any(term[0].isdigit() for term in missing)
         and not any(word in missing and after in found for word, after in neighbours)
     )
+
+
+def can_answer(query: str, passage: str) -> bool:
+    """False where a figure is asked for and the passage has none."""
+    if not _WANTS_A_FIGURE.search(query):
+        return True
+    words = split(passage)
+    return bool(_FIGURE.search(" ".join(words)) or set(words) & set(vocabulary.NUMBERS))
+
+
+def touches_on(query: str, passage: str) -> bool:
+    """Whether it holds so much of the query that it might say the same in other words."""
+    wanted = terms(query)
+    return 2 * len(stems(passage).intersection(wanted)) >= len(wanted) > 0
 
 
 def denies(query: str, passage: str) -> bool:

@@ -1,0 +1,94 @@
+"""Which evidence to seek for which kind of question, cheapest first."""
+
+from collections.abc import Iterator
+
+from videoseek.evidence import Lead
+from videoseek.models.guided import findings
+from videoseek.models.guided.counting import count_from_leads
+from videoseek.models.guided.inquiry import Inquiry, NotYetDone, leads_across
+from videoseek.models.guided.listening import from_speech
+from videoseek.models.guided.looking import from_frames
+from videoseek.models.guided.summarising import summary
+from videoseek.models.guided.sweeping import always_by_sweep, ever_by_sweep, total_by_sweep
+from videoseek.models.local import words
+from videoseek.models.local.query import Query, Source, parse
+from videoseek.tools import Action, ProposedAnswer
+from videoseek.trajectory import Trajectory
+
+_LEADS_FOLLOWED = {"text": 3, "appearance": 5}
+_LEADS_FOR_AN_OPTION = 2
+_LONGEST_QUERY = 2000
+
+
+def plan(trajectory: Trajectory) -> list[Action]:
+    """This turn's actions. The same record always gives the same."""
+    inquiry = Inquiry(trajectory)
+    try:
+        for answer in _answers(inquiry, trajectory.spec.question[:_LONGEST_QUERY]):
+            # An answer that is on the record was refused, or the run would be over.
+            if inquiry.recorded(answer) is None:
+                return [answer]
+    except NotYetDone as step:
+        return step.actions
+    thought = "Nothing that I could check settles the question, so I claim nothing."
+    return [ProposedAnswer(text="The evidence does not settle the question.", thought=thought)]
+
+
+def _answers(inquiry: Inquiry, question: str) -> Iterator[ProposedAnswer]:
+    query = parse(question)
+    is_timed = bool(inquiry.named_spans(query.text))
+    if query.form == "summary" and not is_timed:
+        yield from summary(inquiry, query)
+    elif query.only_options_say_what and not is_timed:
+        yield from _by_options(inquiry, query)
+    elif query.wants_always:
+        yield from always_by_sweep(inquiry, query)
+        yield from ever_by_sweep(inquiry, query, _search(inquiry, query))
+    else:
+        leads = _search(inquiry, query)
+        for source in query.sources:
+            yield from _from_source(inquiry, query, question, source, leads)
+        if query.form in ("whether", "when") and not is_timed:
+            yield from ever_by_sweep(inquiry, query, leads)
+
+
+def _search(inquiry: Inquiry, query: Query) -> list[Lead]:
+    if inquiry.named_spans(query.text):
+        return []
+    return inquiry.search(query.text, "Search costs no frames, so I ask it where to look.")
+
+
+def _from_source(
+    inquiry: Inquiry, query: Query, question: str, source: Source, leads: list[Lead]
+) -> Iterator[ProposedAnswer]:
+    own = [lead for lead in leads if lead.source == source]
+    if source == "speech":
+        yield from from_speech(inquiry, query, own)
+        return
+    if source == "text" and not query.wants_whatever_is_written:
+        # The index read this screen too. A frame is not spent on words that are not there.
+        own = [lead for lead in own if words.covers(query.text, lead.text)]
+    if named := inquiry.named_spans(query.text):
+        own = leads_across(named, source)
+    elif query.counts_occasions or (query.wants_total and source == "appearance"):
+        yield from total_by_sweep(inquiry, query)
+        yield from count_from_leads(inquiry, query, own)
+        return
+    followed = own if query.order else own[: _LEADS_FOLLOWED[source]]
+    yield from from_frames(inquiry, query, question, inquiry.hinted_leads(source) + followed)
+
+
+def _by_options(inquiry: Inquiry, query: Query) -> Iterator[ProposedAnswer]:
+    """For "Which of these appears?", where only the options say what to look for."""
+    if findings.is_negated(query) or query.order:
+        return
+    verb = "mentioned" if "speech" in query.sources[:1] else "shown"
+    for letter, option in query.options.items():
+        alone = parse(f"Is {option.rstrip('.')} {verb}?")
+        leads = inquiry.search(alone.text, f"Only the options say what to look for; now {letter}.")
+        for source in alone.sources:
+            own = [lead for lead in leads if lead.source == source][:_LEADS_FOR_AN_OPTION]
+            for answer in _from_source(inquiry, alone, alone.text, source, own):
+                if answer.text.startswith("Yes. "):
+                    text = f"({letter}) {option.rstrip('.')}. {answer.text.removeprefix('Yes. ')}"
+                    yield answer.but(text=text, choice=letter)
