@@ -10,7 +10,7 @@ import numpy as np
 from videoseek.media.index.survey import Survey, survey
 from videoseek.media.track import Track
 
-_NAME = "packets-v4.npz"
+_NAME = "survey-1.npz"
 
 
 def cached_survey(track: Track, cache_dir: Path | None) -> Survey:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
+from zlib import crc32
 
 import av
 import numpy as np
@@ -28,7 +29,7 @@ class Survey(NamedTuple):
     times: NDArray[np.int64]
     """When each packet is shown, in decoding order."""
     keyframes: NDArray[np.int64]
-    """A row for each: packet number, byte position, size, where to seek, clock shift."""
+    """A row for each: packet number, byte position, checksum, where to seek, clock shift."""
     end: int
 
 
@@ -45,7 +46,7 @@ def survey(track: Track) -> Survey:
         # A GIF paints each picture over the last, and a packet without a position cannot be found.
         if packet.is_keyframe and (not keyframes or (packet.pos and track.format != "gif")):
             target = _seek_target(track, packet, previous_position)
-            keyframes.extend((len(times), packet.pos or 0, packet.size, target, clock.shift))
+            keyframes.extend((len(times), packet.pos or 0, checksum(packet), target, clock.shift))
         previous_position = packet.pos or previous_position
         times.append(time)
         is_cut_short = packet.is_corrupt
@@ -63,6 +64,11 @@ def survey(track: Track) -> Survey:
     if not clock.knows_order and track.stream.cctx.has_b_frames:
         _put_in_display_order(track, found, clock.frame_length)
     return found
+
+
+def checksum(packet: Packet) -> int:
+    """Tells apart the packets that share a position, as several can in a WMV file."""
+    return crc32(memoryview(packet))
 
 
 def seek_to(track: Track, target: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from videoseek.media.index.protocol import Keyframe
-from videoseek.media.index.survey import Survey, seek_to
+from videoseek.media.index.survey import Survey, checksum, seek_to
 from videoseek.media.track import Packet, Track
 
 
@@ -25,10 +25,10 @@ class SurveyedIndex:
         return int(shift)
 
     def packets_from(self, keyframe: Keyframe) -> Iterator[Packet]:
-        number, position, size, _, _ = self._keyframes[keyframe.address].tolist()
+        number, position, expected, _, _ = self._keyframes[keyframe.address].tolist()
 
         def is_earlier(packet: Packet) -> bool:
-            return bool(packet.size != size or (packet.pos or 0) < position)
+            return bool((packet.pos or 0) < position or checksum(packet) != expected)
 
         self.seek(self._track, keyframe)
         packets = dropwhile(is_earlier, self._track.packets())
