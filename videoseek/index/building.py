@@ -29,7 +29,7 @@ def find_moments(video: "IsolatedVideo", progress: Progress) -> list[float]:
 def build_catalogue(video: "IsolatedVideo", progress: Progress) -> tuple[Catalogue, list[float]]:
     """With the moments, which the same scan gives for nothing."""
     embedder, text_reader = picture_embedder(progress), reader(progress)
-    moments, times, vectors = [], [], []
+    moments, times, is_close_up, vectors = [], [], [], []
     screens: list[Screen] = []
     waiting: list[Image.Image] = []
     for sample in _samples(video, True, progress):
@@ -48,8 +48,10 @@ def build_catalogue(video: "IsolatedVideo", progress: Progress) -> tuple[Catalog
             waiting = []
         waiting += views
         times += [sample.time] * len(views)
+        is_close_up += [view is not picture for view in views]
     vectors.append(embedder.pictures(waiting))
-    return Catalogue(np.array(times), np.concatenate(vectors), screens), moments
+    catalogue = Catalogue(np.array(times), np.array(is_close_up), np.concatenate(vectors), screens)
+    return catalogue, moments
 
 
 def embed_passages(passages: Sequence[str], progress: Progress) -> Vectors:

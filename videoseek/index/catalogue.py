@@ -22,6 +22,7 @@ class Screen(NamedTuple):
 class Catalogue:
     times: NDArray[np.float64]
     """Of each vector. A picture and its close-ups share one."""
+    is_close_up: NDArray[np.bool_]
     vectors: NDArray[np.float32]
     screens: list[Screen]
 
@@ -29,12 +30,19 @@ class Catalogue:
     def load(cls, path: Path) -> Self:
         with np.load(path) as stored:
             screens = [Screen(*screen) for screen in json.loads(stored["screens"].tobytes())]
-            return cls(stored["times"], stored["vectors"].astype(np.float32), screens)
+            vectors = stored["vectors"].astype(np.float32)
+            return cls(stored["times"], stored["is_close_up"], vectors, screens)
 
     def encoded(self) -> bytes:
         file = BytesIO()
         screens = np.frombuffer(json.dumps(self.screens).encode(), np.uint8)
-        np.savez(file, times=self.times, vectors=self.vectors.astype(np.float16), screens=screens)
+        np.savez(
+            file,
+            times=self.times,
+            is_close_up=self.is_close_up,
+            vectors=self.vectors.astype(np.float16),
+            screens=screens,
+        )
         return file.getvalue()
 
     @property

@@ -46,7 +46,7 @@ class _Kept:
         if self.time - earlier.time < seconds - _STEP / 2:
             return False
         changed = cells.changed(earlier.picture, self.picture, cells.ABOVE_LIGHTING)
-        return bool(changed.mean() >= share)
+        return bool(changed.mean() > share)
 
 
 def scan(video: Video, for_search: bool) -> Iterator[Sample]:
@@ -87,12 +87,14 @@ class _Picker:
 
     def __init__(self, first: _Kept, duration: float) -> None:
         self._spacing = min(duration / _VIEWS_A_VIDEO, _LONGEST_VIEW_SPACING)
+        # A short video can afford a view of nearly every change.
+        self._new_view = _NEW_VIEW * min(duration / _VIEWS_A_VIDEO, 1)
         self._writing, self._things = WritingWatch(first.picture), ThingWatch(first.picture)
         self._previous = self._viewed = self._read = first
 
     def pick(self, now: _Kept) -> Sample:
         close_ups = self._things.arrivals(now.picture)
-        is_view = now.departs_from(self._viewed, _NEW_VIEW, self._spacing)
+        is_view = now.departs_from(self._viewed, self._new_view, self._spacing)
         text_since = None
         if self._writing.has_changed(now.picture):
             text_since = self._previous.time

@@ -52,12 +52,12 @@ class FullSearcher:
         description = query.text
         if subject := query.subject:
             # To the model, "without a helmet" looks like a helmet.
-            description = with_article(subject.thing if subject.lacks_item else subject.phrase)
+            description = with_article(subject.thing if subject.lacks_item else subject.singular)
         fits = self._pictures.log_odds(catalogue.vectors, description)
         sources = (
             speech_leads(query, self._cues, (self._spoken @ meaning).tolist(), span),
             text_leads(query, catalogue.screens, (self._shown @ meaning).tolist(), span, duration),
-            appearance_leads(catalogue.times, fits, span, duration),
+            appearance_leads(catalogue, fits, span, duration),
         )
         return Leads(
             leads=ranked(query, sources, limit),

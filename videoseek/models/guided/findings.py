@@ -52,17 +52,20 @@ def statement(query: Query, seen: Sighting) -> str:
     if query.subject is None:
         return note
     if query.form == "count" and (number := number_in(note)):
-        return f"There {'is' if number == 1 else 'are'} {number} {query.subject.phrase}."
+        if number == 1:
+            return f"There is 1 {query.subject.singular}."
+        return f"There are {number} {query.subject.phrase}."
     if query.form not in ("what", "who"):
-        return f"Visible: {with_article(query.subject.phrase)}."
+        return f"Visible: {with_article(query.subject.singular)}."
     if (asked := _PLAIN_COLOUR.match(query.text)) and note.lower().strip(".") in english.COLOURS:
         return f"{asked[2][0].upper()}{asked[2][1:]} {asked[1]} {note.lower().strip('.')}."
     return f"{query.text.rstrip('?. ')}? {note}"
 
 
 def when(sightings: Sequence[Sighting]) -> str:
-    times = [seen.still.time for seen in sightings]
-    return format_span(min(times), max(times))
+    stills = [seen.still for seen in sightings]
+    times = [time for still in stills for time in still.stands_for or (still.time,)]
+    return format_span(round(min(times)), round(max(times)))
 
 
 def number_in(note: str) -> int | None:

@@ -7,7 +7,7 @@ from videoseek.models.guided import findings
 from videoseek.models.guided.counting import count_from_leads
 from videoseek.models.guided.inquiry import Inquiry, NotYetDone, leads_across
 from videoseek.models.guided.listening import from_speech
-from videoseek.models.guided.looking import from_frames
+from videoseek.models.guided.looking import about_the_first, from_frames
 from videoseek.models.guided.summarising import summary
 from videoseek.models.guided.sweeping import always_by_sweep, ever_by_sweep, total_by_sweep
 from videoseek.models.local import words
@@ -41,6 +41,8 @@ def _answers(inquiry: Inquiry, question: str) -> Iterator[ProposedAnswer]:
         yield from summary(inquiry, query)
     elif query.only_options_say_what and not is_timed:
         yield from _by_options(inquiry, query)
+    elif query.asks_whether_of_the_first:
+        yield from about_the_first(inquiry, query, question)
     elif query.wants_always:
         yield from always_by_sweep(inquiry, query)
         yield from ever_by_sweep(inquiry, query, _search(inquiry, query))

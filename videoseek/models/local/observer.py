@@ -14,7 +14,7 @@ from videoseek.models.local.picture import Picture
 from videoseek.models.local.query import parse
 from videoseek.models.local.reader import reader
 from videoseek.models.local.reading import read, title
-from videoseek.models.local.screen_text import quote
+from videoseek.models.local.screen_text import quotations, quote
 from videoseek.models.local.seeing import Verdict, describe, see
 from videoseek.models.local.verifying import verify_in_frame, verify_in_speech
 from videoseek.models.local.vision_language import vision_language_model
@@ -31,14 +31,17 @@ class LocalObserver:
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
 
-    def prepare(self) -> None:
-        """Download and load the models, once in a process."""
-        for load in (vision_language_model, detector, sentence_embedder, reader):
-            load(self._progress)
+    def prepare(self, look: Look | None = None) -> None:
+        """Download and load the models, once in a process: all, or those that a look needs."""
+        sentence_embedder(self._progress)
+        reader(self._progress)
+        if look is None or not _is_only_reading(look):
+            vision_language_model(self._progress)
+            detector(self._progress)
 
     def examine(self, jpeg: bytes, look: Look) -> tuple[Found, str]:
         """What one frame shows of the look's query. Subtitles are no part of a frame."""
-        self.prepare()
+        self.prepare(look)
         with _examining:
             picture = _picture(jpeg)
             if look.tool == "verify":
@@ -50,6 +53,14 @@ class LocalObserver:
     def examine_speech(self, look: Look) -> tuple[Found, str]:
         """Whether the look's subtitles bear out its query, which is a claim."""
         return verify_in_speech(look.subtitles, look.query)
+
+
+def _is_only_reading(look: Look) -> bool:
+    if look.tool == "verify":
+        return bool(quotations(look.query))
+    query = parse(look.query)
+    is_open = look.tool == "overview" or query.form == "summary" or query.wants_whatever_is_written
+    return not is_open and "appearance" not in query.sources
 
 
 @lru_cache(maxsize=_PICTURES_KEPT)

@@ -23,12 +23,13 @@ _FORMS: dict[Form, str] = {
     "when": r"^(when|at what (time|point|moment)|what time (does|did|do)|(for )?how long)\b",
     "who": r"^who\b",
     "what": r"^(\w+ )?(what|which|where|how|why|whose)\b|^(read|describe|list|name)\b"
-    r"|, (what|which|where|how)\b",
+    r"|, (what|which|where|how)\b|^(is|are|was|were) the .*\w (an? )?\w+ or (an? )?\w+\W*$",
 }
 # Asked anything else, such as a name or an age, the vision model would make it up.
 _PICTURE_CAN_TELL = re.compile(
     r"\b(colou?rs?|shape|doing|happen(s|ing)|wear(s|ing)?|hold(s|ing)?|carry(ing)?|riding|weather"
     r"|look like|made of|(kind|type|sort) of)\b|^(where|describe)\b"
+    r"|^(is|are|was|were) the .* or "
     r"|^(what|which) (is|are|was) (\w+ing )?(on|in|under|behind|beside|next|near)\b"
 )
 _LOOKS = re.compile(r"\b(colou?rs?|shape|wear(s|ing)?|holding|look like)\b")
@@ -77,6 +78,12 @@ class Query:
         """A count over the whole video, and not of what is in view at once."""
         at_once = self.mentions({"once", "same"})
         return self.form == "count" and self.mentions(_OVER_TIME) and not at_once
+
+    @property
+    def asks_whether_of_the_first(self) -> bool:
+        """Or of the last, as in "Is the last car red?"."""
+        is_seen = self.subject is not None and self.sources == ("appearance",)
+        return self.form == "whether" and self.order is not None and is_seen
 
     @property
     def wants_always(self) -> bool:
@@ -138,7 +145,7 @@ def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source
     if is_said or quotations(question):
         return ("text",) if is_seen else ("speech", "text")
     written: tuple[Source, ...] = ("text",) if is_seen else ("text", "speech")
-    if subject is None:
+    if subject is None or subject.thing.split()[-1] in english.WORDINGS:
         return written
     is_a_thing = _names_a_thing(f"{subject.thing} {subject.item}")
     asks_which = _names_a_thing(" ".join(question.split()[1:2]))

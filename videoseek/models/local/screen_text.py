@@ -24,18 +24,20 @@ def answering_rows(query: str, rows: Sequence[str]) -> list[str]:
             near.issuperset(compound) for near in neighbouring
         ):
             return []
+    can_answer = [words.can_answer(query, row) for row in rows]
+    adds = [_adds(row, wanted) for row in rows]
     # Of rows that match alike, the one that says more is likelier to hold the answer.
-    best = max(range(len(rows)), key=lambda row: (len(held[row]), _adds(rows[row], wanted), -row))
+    best = max(range(len(rows)), key=lambda row: (len(held[row]), can_answer[row], adds[row]))
     chosen = {best}
     missing = wanted - held[best]
     for row in sorted(range(len(rows)), key=lambda row: abs(row - best)):
         if held[row] & missing:
             chosen.add(row)
             missing -= held[row]
-    if not any(_adds(rows[row], wanted) for row in chosen):
+    if not any(adds[row] for row in chosen):
         chosen.update(range(best, min(best + 1 + _ROWS_UNDER_A_HEADING, len(rows))))
     answering = [rows[row] for row in sorted(chosen)]
-    return answering if words.can_answer(query, " ".join(answering)) else []
+    return answering if any(can_answer[row] for row in chosen) else []
 
 
 def quotations(text: str) -> list[str]:

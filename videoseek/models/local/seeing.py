@@ -33,7 +33,7 @@ def see(picture: Picture, query: Query) -> Verdict:
         return _count(picture, subject)
     if asks_about_it:
         return _answer(picture, query, presence)
-    return "yes", f"Visible: {with_article(subject.phrase)}."
+    return "yes", f"Visible: {with_article(subject.singular)}."
 
 
 def describe(picture: Picture) -> Verdict:
@@ -48,7 +48,7 @@ def describe(picture: Picture) -> Verdict:
 
 def _fits(picture: Picture, subject: Subject, presence: Presence, is_lenient: bool) -> Found:
     """Whether the rest of the description holds of the thing."""
-    if presence.found != "yes" or subject.phrase == subject.thing:
+    if presence.found != "yes" or subject.singular == subject.thing:
         return presence.found
     if subject.item:
         has_item = _has_item(picture, subject, presence)
@@ -60,7 +60,7 @@ def _fits(picture: Picture, subject: Subject, presence: Presence, is_lenient: bo
         return "yes" if has_item == "no" else "unsure"
     if subject.lacks_item:
         return "unsure"
-    holds = picture.log_odds_of_yes(f"Is there {with_article(subject.phrase)} in this image?")
+    holds = picture.log_odds_of_yes(f"Is there {with_article(subject.singular)} in this image?")
     # A question about "the car on the road" takes the road for granted.
     return "yes" if is_lenient and holds > 0 else _judged(holds)
 

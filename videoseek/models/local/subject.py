@@ -32,7 +32,18 @@ _PARTICIPLES = {
     for verb, participle in english.HAVING.items()
     for form in (verb, f"{verb}s", f"{verb[:-1]}ies")
 } | {"wore": "wearing", "held": "holding"}
-_UNCOUNTED = {"people", "men", "women", "children", "smoke", "water", "snow", "rain", "clothing"}
+_ALWAYS_PLURAL = {
+    "clothes",
+    "glasses",
+    "goggles",
+    "jeans",
+    "scissors",
+    "shorts",
+    "stairs",
+    "sunglasses",
+    "trousers",
+}
+_UNCOUNTED = {*english.SINGULARS, "smoke", "water", "snow", "rain", "clothing"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,8 @@ class Subject:
     """In "a man wearing a cap by the door", `thing` is "man" and `item` is "cap"."""
 
     phrase: str
+    singular: str
+    """The phrase for one of them, which the models know better than the plural."""
     thing: str
     item: str = ""
     lacks_item: bool = False
@@ -48,6 +61,7 @@ class Subject:
 
 def subject_of(question: str) -> Subject | None:
     text = _WHERE_TO_LOOK.sub(" ", question.lower()).strip()
+    text = re.sub(r"^((?:is|are|was|were) the .*?) (an? )?\w+ or (an? )?\w+\W*$", r"\1", text)
     text = _ASKING.sub("", _ANYBODY.sub("person", text))
     text = re.sub(r"n['\u2019]t\b", " not", text)
     # In "the man's shirt" and "what colour shirt is the man wearing", both must be in view.
@@ -60,12 +74,16 @@ def subject_of(question: str) -> Subject | None:
     if not words:
         return None
     thing, rest = _leading_noun(words)
-    if rest and rest[0] in english.PASSING:
-        rest = rest[1:] if _HAVING.intersection(rest[1:2]) else []
+    if not rest and len(thing) > 1 and thing[-1] in english.COLOURS:
+        thing = [thing[-1], *thing[:-1]]
+    if passing := [place for place, word in enumerate(rest) if word in english.PASSING]:
+        after = rest[passing[0] + 1 :]
+        rest = rest[: passing[0]] + (after if _HAVING.intersection(after[:1]) else [])
     rest = _trimmed([_PARTICIPLES.get(word, word) for word in rest], from_start=False)
     phrase = " ".join(thing + rest)
     lacks = bool(english.NEGATIONS.intersection(rest))
-    return Subject(phrase, " ".join(thing), _item(thing, rest), lacks)
+    one = [*thing[:-1], _singular(thing[-1])]
+    return Subject(phrase, " ".join(one + rest), " ".join(one), _item(one, rest), lacks)
 
 
 def with_article(phrase: str) -> str:
@@ -73,6 +91,12 @@ def with_article(phrase: str) -> str:
     if noun in _UNCOUNTED or (noun.endswith("s") and not noun.endswith(("ss", "us"))):
         return phrase
     return f"an {phrase}" if phrase[0] in "aeiou" else f"a {phrase}"
+
+
+def _singular(noun: str) -> str:
+    if noun in english.SINGULARS or noun in _ALWAYS_PLURAL or noun.endswith(("ss", "us", "is")):
+        return english.SINGULARS.get(noun, noun)
+    return re.sub(r"(?<=x)es$|(?<=[cs]h|us|ss)es$|s$", "", re.sub(r"(?<=\w\w)ies$", "y", noun))
 
 
 def _leading_noun(words: list[str]) -> tuple[list[str], list[str]]:

@@ -26,7 +26,7 @@ NEGATIONS = _set("no not never cannot nobody nothing neither none without")
 FIRST, LAST = _set("first earliest"), _set("last final latest")
 
 SPEAKERS = _set("speaker presenter host narrator interviewer moderator guest voice")
-SAYING = _set("say says said saying mention mentions mentioned state states stated called named")
+SAYING = _set("say says said saying mention mentions mentioned state states stated")
 SPEAKING = _set(
     "ask asks asked speak speaks spoke spoken talk talks talked tell tells told discuss discusses "
     "discussed explain explains explained hear heard aloud announce announces announced"
@@ -58,9 +58,10 @@ ABOUT_THE_QUESTION = (
     )
 )
 """Words that say where and how to look, and so are not expected in the evidence."""
+LIGHT = _set("called get go goes happen happens made make name named take takes thing things work")
+"""Words that carry a question along and add little to it."""
 TAKEN_FOR_GRANTED = _set(
-    "business company firm product session meeting presentation webinar talk work go goes get "
-    "make made take takes people thing things name much happen happens"
+    "business company firm meeting people presentation product session webinar"
 )
 """Words that evidence tends to leave out: a slide says "Founded in 2011", and not of what."""
 
@@ -81,6 +82,9 @@ THINGS = PEOPLE | _set(
     "wall weapon window"
 )
 """Asked about one of these, only the picture counts: a caption that names a dog is no dog."""
+WORDINGS = _set("code date disclaimer disclosure fee message number price statement warning")
+"""Asked about one of these, only words count."""
+SINGULARS = {"people": "person", "men": "man", "women": "woman", "children": "child"}
 HAVING = {
     "wear": "wearing",
     "hold": "holding",

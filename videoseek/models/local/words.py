@@ -34,7 +34,11 @@ _WHERE_IN_THE_VIDEO = re.compile(
 )
 _WANTS_A_FIGURE = re.compile(r"\bhow (many(?! times)|much)\b", re.IGNORECASE)
 _FIGURE = re.compile(r"\d|\b(\w+ty|hundred|thousand|million|billion|half|no|none|free)\b")
-_NOT_TERMS = vocabulary.FUNCTION_WORDS | vocabulary.ABOUT_THE_QUESTION | vocabulary.NEGATIONS
+_WANTS_A_NAME = re.compile(r"\b(name|named|called)\b", re.IGNORECASE)
+_NAME = re.compile(r"[A-Z]\w+ [A-Z]|(\bis|called|named|[Nn]ame:) [A-Z]")
+_NOT_TERMS = (vocabulary.FUNCTION_WORDS | vocabulary.ABOUT_THE_QUESTION | vocabulary.NEGATIONS) - {
+    "next"
+}
 _TERMS_PER_MISS = 3
 _REACH_OF_A_NEGATION = 3
 
@@ -53,8 +57,13 @@ def stem(word: str) -> str:
 
 def terms(query: str) -> list[str]:
     """The stems that evidence for the query should hold, in order."""
-    words = [word for word in split(_WHERE_IN_THE_VIDEO.sub(" ", query)) if word not in _NOT_TERMS]
-    needed = [word for word in words if word not in vocabulary.TAKEN_FOR_GRANTED]
+    spelt = split(_WHERE_IN_THE_VIDEO.sub(" ", query))
+    words = [word for word in spelt if word not in _NOT_TERMS]
+    # "The firm" can go unsaid, and "the parent firm" cannot.
+    narrowed = {word for before, word in pairwise(spelt) if before in words}
+    needed = [
+        w for w in words if w not in (vocabulary.TAKEN_FOR_GRANTED - narrowed) | vocabulary.LIGHT
+    ]
     return list(dict.fromkeys(map(stem, needed or words)))
 
 
@@ -82,7 +91,9 @@ def covers(query: str, passage: str) -> bool:
 
 
 def can_answer(query: str, passage: str) -> bool:
-    """False where a figure is asked for and the passage has none."""
+    """False where a figure or a name is asked for and the passage has none."""
+    if _WANTS_A_NAME.search(query):
+        return bool(_NAME.search(passage))
     if not _WANTS_A_FIGURE.search(query):
         return True
     words = split(passage)
