@@ -12,11 +12,13 @@ from videoseek.models.guided.summarising import summary
 from videoseek.models.guided.sweeping import always_by_sweep, ever_by_sweep, total_by_sweep
 from videoseek.models.local import words
 from videoseek.models.local.query import Query, Source, parse
+from videoseek.models.local.vocabulary import SIGNS
 from videoseek.tools import Action, ProposedAnswer
 from videoseek.trajectory import Trajectory
 
 _LEADS_FOLLOWED = {"text": 3, "appearance": 5}
 _LEADS_FOR_AN_OPTION = 2
+_NEARLY_BEST = 0.85
 _LONGEST_QUERY = 2000
 
 
@@ -70,12 +72,19 @@ def _from_source(
     if source == "text" and not query.wants_whatever_is_written:
         # The index read this screen too. A frame is not spent on words that are not there.
         own = [lead for lead in own if words.covers(query.text, lead.text)]
+    elif source == "text" and query.subject and query.mentions(SIGNS):
+        # Its words are unknown, so a sign is best found by its look.
+        own = [lead for lead in leads if lead.source == "appearance"][:1] + own
     if named := inquiry.named_spans(query.text):
         own = leads_across(named, source)
     elif query.counts_occasions or (query.wants_total and source == "appearance"):
         yield from total_by_sweep(inquiry, query)
         yield from count_from_leads(inquiry, query, own)
         return
+    if "focus" in inquiry.mode.once:
+        # With one look to spend, an early but doubtful lead is not worth it.
+        best = max((lead.score for lead in own), default=0)
+        own = [lead for lead in own if lead.score >= _NEARLY_BEST * best]
     followed = own if query.order else own[: _LEADS_FOLLOWED[source]]
     yield from from_frames(inquiry, query, question, inquiry.hinted_leads(source) + followed)
 

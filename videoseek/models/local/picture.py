@@ -17,9 +17,9 @@ from videoseek.progress import silent
 _ANSWER_WEIGHT, _DETECTION_WEIGHT, _BIAS = 3.0, 1.65, -1.46
 _SURE, _POSSIBLE = 1.0, -0.5
 _HOPELESS_DETECTION = -5.0
-_WORTH_A_CLOSE_UP = -3.0
+_WORTH_ASKING_CLOSE_UP = -2.5
 _SMALL = 0.04
-_PRICE_OF_A_CLOSE_UP = 1.0
+_PRICE_OF_A_CLOSE_UP = 2.0
 _COUNTED = -2.2
 _COUNTED_BELOW_BEST = 1.3
 
@@ -50,10 +50,14 @@ class Picture:
         if detected < _HOPELESS_DETECTION:
             return Presence(detected, box, self)
         whole = self._weigh(thing, detected, box)
-        if whole.found == "yes" or box.area > _SMALL or detected < _WORTH_A_CLOSE_UP:
+        if whole.found == "yes" or box.area > _SMALL:
             return whole
+        # The detector points at a small thing long before it believes in it.
         close_up = self.close_up(box)
-        closer = close_up._weigh(thing, min(detected, close_up._detect(thing)[0].log_odds), box)
+        detected = close_up._detect(thing)[0].log_odds
+        if detected < _WORTH_ASKING_CLOSE_UP:
+            return whole
+        closer = close_up._weigh(thing, detected, box)
         # A second look is a second chance to be wrong.
         closer = closer._replace(log_odds=closer.log_odds - _PRICE_OF_A_CLOSE_UP)
         return max(whole, closer, key=lambda presence: presence.log_odds)

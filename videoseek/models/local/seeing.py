@@ -26,7 +26,7 @@ def see(picture: Picture, query: Query) -> Verdict:
         return describe(picture)
     subject, asks_about_it = query.subject, query.form in ("what", "who")
     presence = picture.presence(subject.thing)
-    found = _fits(picture, subject, presence, is_lenient=asks_about_it)
+    found = _fits(picture, subject, presence, is_lenient=asks_about_it or query.form == "count")
     if found != "yes":
         return found, f"{'Not' if found == 'no' else 'Not clearly'} visible: {subject.phrase}."
     if query.form == "count" and not query.counts_occasions:

@@ -1,0 +1,49 @@
+import pytest
+
+from videoseek.models.local.query import parse
+
+
+@pytest.mark.parametrize(
+    ("question", "form", "source"),
+    [
+        ("What colour is the first car?", "what", "appearance"),
+        ("How many people are in the room?", "count", "appearance"),
+        ("When does the truck arrive?", "when", "appearance"),
+        ("Who said that the meeting is over?", "who", "speech"),
+        ("Does the presenter promise a return?", "whether", "speech"),
+        ("What does the sign say?", "what", "text"),
+        ("a red car", "whether", "appearance"),
+    ],
+)
+def test_a_question_tells_its_form_and_its_one_source(question, form, source):
+    assert (parse(question).form, parse(question).sources) == (form, (source,))
+
+
+@pytest.mark.parametrize("question", ["What brand is the car?", "How old is the man?"])
+def test_the_picture_is_not_asked_what_it_cannot_tell(question):
+    assert "appearance" not in parse(question).sources
+
+
+@pytest.mark.parametrize(
+    ("question", "thing", "item", "lacks_item"),
+    [
+        ("Is there a dog in the video?", "dog", "", False),
+        ("How many buses pass?", "bus", "", False),
+        ("Is the car red?", "red car", "", False),
+        ("Does anyone wear a helmet?", "person", "helmet", False),
+        ("Is a worker not wearing a vest?", "worker", "vest", True),
+        ("What colour is the man's shirt?", "man", "shirt", False),
+    ],
+)
+def test_the_thing_to_find_is_taken_from_the_question(question, thing, item, lacks_item):
+    subject = parse(question).subject
+    assert (subject.thing, subject.item, subject.lacks_item) == (thing, item, lacks_item)
+
+
+def test_an_option_is_chosen_only_where_it_alone_fits():
+    query = parse("Which car? (A) a red car (B) a grey car")
+    assert [query.option_in(note) for note in ("Gray.", "A car.", "Red, grey.")] == [
+        "B",
+        None,
+        None,
+    ]
