@@ -1,0 +1,1 @@
+"""The Django service: it stores, runs, verifies and serves what the agent does."""

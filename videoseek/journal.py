@@ -72,20 +72,21 @@ class Journal:
 
     def perform(self, kinds: tuple[type[E], ...], step: Step, work: Callable[[World], E]) -> E:
         """The recorded result of this step, or else that of doing the work now."""
-        if self._ahead:
-            event = self._ahead[0][1]
-            if isinstance(event, RunFailed):
-                raise RunError(event.code, event.message)
-            if not isinstance(event, kinds) or getattr(event, "step", None) != step:
-                raise self._surprise(f"a result for step {tuple(step)}")
-        else:
-            event = work(self.world)
+        event = self._recall(kinds, step) if self._ahead else work(self.world)
         self.note(event)
         return event
 
     def check_all_recalled(self) -> None:
         if self._ahead:
             raise DivergenceError(*self._ahead[0], "the end of the run")
+
+    def _recall(self, kinds: tuple[type[E], ...], step: Step) -> E:
+        event = self._ahead[0][1]
+        if isinstance(event, RunFailed) and not event.imposed:
+            raise RunError(event.code, event.message)
+        if not isinstance(event, kinds) or getattr(event, "step", None) != step:
+            raise self._surprise(f"a result for step {tuple(step)}")
+        return event
 
     def _surprise(self, instead: Event | str) -> Exception:
         position, recorded = self._ahead[0]

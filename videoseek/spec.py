@@ -15,6 +15,7 @@ LOOP_VERSION = 1
 
 
 class VideoFacts(Frozen):
+    id: str
     sha256: str
     name: str
     duration: float

@@ -99,7 +99,6 @@ def _announce(journal: Journal, job: Job) -> bool:
     """Note the attempt, and tell whether it is new."""
     is_new = not journal.is_recalling
     if is_new:
-        journal.world.connect(job.profile).prepare(job.request)
         for message in job.request.messages:
             journal.world.content.put(message.stored)
     journal.note(
@@ -139,6 +138,8 @@ def _attempt(model: Model, job: Job, clock: float, allowed: float) -> Outcome:
     timeout = min(job.profile.timeout, allowed - job.delay)
     completion, started = None, time.perf_counter()
     try:
+        model.prepare(job.request)
+        started = time.perf_counter()
         completion = model.complete(job.request, timeout)
         if job.accept:
             job.accept(completion)

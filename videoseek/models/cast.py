@@ -11,9 +11,14 @@ class Cast(Frozen):
     transcriber: str | None = None
     tool_observers: dict[str, str] = {}  # noqa: RUF012
     profiles: dict[str, Profile]
-    """Each profile that may take part. Where fallbacks are forbidden, they name none."""
+    """Each profile that may take part."""
+    allows_fallback: bool = True
     others_with_vision: tuple[str, ...] = ()
     """Configured profiles that could have looked, for the message when none of these can."""
+
+    @property
+    def unpriced(self) -> list[str]:
+        return [name for name, profile in self.profiles.items() if not profile.prices]
 
     def planners(self) -> list[Profile]:
         return self._with_fallbacks(self.planner)
@@ -25,4 +30,5 @@ class Cast(Frozen):
 
     def _with_fallbacks(self, name: str) -> list[Profile]:
         first = self.profiles[name]
-        return [first, *(self.profiles[fallback] for fallback in first.fallbacks)]
+        fallbacks = first.fallbacks if self.allows_fallback else ()
+        return [first, *(self.profiles[fallback] for fallback in fallbacks)]

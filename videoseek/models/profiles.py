@@ -62,6 +62,11 @@ class Profile(Frozen):
         return self.api != "local"
 
     @property
+    def is_openai(self) -> bool:
+        host = urlsplit(self.base_url).hostname or ""
+        return host.endswith((".openai.com", ".openai.azure.com"))
+
+    @property
     def origin(self) -> str:
         """Opaque reasoning goes back only to the same origin."""
         return f"{self.api} {self.base_url} {self.model}"

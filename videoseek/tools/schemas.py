@@ -1,5 +1,6 @@
 """Tools as a model is told of them: plain JSON Schema, short, since every turn repeats it."""
 
+from functools import cache
 from typing import Any
 
 from videoseek.models.messages import ToolSchema
@@ -8,6 +9,7 @@ from videoseek.tools.action import Action
 _UNSAID = {"title", "default", "minLength", "maxLength", "$defs"}
 
 
+@cache
 def schema_of(tool: type[Action]) -> ToolSchema:
     schema = tool.model_json_schema()
     parameters = _plain(schema, schema.get("$defs", {}))

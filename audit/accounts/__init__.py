@@ -1,0 +1,1 @@
+"""Projects, and who may act in them."""

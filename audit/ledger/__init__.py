@@ -1,0 +1,1 @@
+"""Chained, append-only streams of events under one signed Merkle log."""

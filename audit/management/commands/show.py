@@ -1,0 +1,42 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from audit.runs.ending import fail_abandoned_runs
+from audit.runs.listing import EventRow
+from audit.runs.lookup import find_run
+from audit.runs.record import Record
+from audit.runs.summary import summarise
+from audit.terminal import command
+from audit.terminal.runs import say_outcome, say_step
+
+
+class Command(command.Command):
+    help = "Show a run step by step, from its events alone."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("run", help="its id, or the start of it")
+        parser.add_argument("--events", action="store_true", help="add every event")
+
+    def run(self, **options: Any) -> command.Result:
+        run = find_run(self.caller, options["run"])
+        fail_abandoned_runs()
+        record = Record.of(run)
+        summary = summarise(record)
+        self.out.say(f"{summary.video.name}: {summary.question}\n", "bold")
+        for event in record.steps.values():
+            say_step(self.out, event)
+        self.out.say()
+        say_outcome(self.out, summary)
+        children = [
+            {"id": child.id, "kind": child.relation}
+            for child in run.children.order_by("created_at")
+        ]
+        for child in children:
+            self.out.say(f"{child['kind'].capitalize():<9} {child['id']}")
+        data = {**dict(summary), "children": children}
+        if options["events"]:
+            data["events"] = events = [EventRow.of(entry) for entry in record.entries]
+            self.out.say()
+            rows = ([each.sequence, each.time, each.type, each.actor] for each in events)
+            self.out.table(["Event", "Time", "Type", "Actor"], rows)
+        return command.Result(data)

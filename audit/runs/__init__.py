@@ -1,0 +1,1 @@
+"""Videos and runs, and each action on them."""

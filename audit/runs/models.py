@@ -1,0 +1,101 @@
+"""Projections of the ledger, which `videoseek rebuild` makes again, and the leases on runs."""
+
+from django.db import models
+
+from audit.accounts.models import Project
+from audit.identifiers import new_id
+
+
+class Retained(models.Model):
+    id = models.CharField(primary_key=True, max_length=16, default=new_id)
+    project = models.ForeignKey(Project, models.PROTECT, db_index=False)
+    created_at = models.DateTimeField()
+    held = models.BooleanField(default=False)
+    retain_until = models.DateTimeField(null=True)
+    erased = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def stream(self) -> str:
+        return f"{self._meta.model_name}/{self.id}"
+
+
+class Video(Retained):
+    sha256 = models.CharField(max_length=64, blank=True)
+    name = models.TextField(blank=True)
+    size = models.PositiveBigIntegerField(default=0)
+    facts = models.JSONField(null=True)
+    speech = models.JSONField(null=True)
+    recorded_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["project", "sha256"],
+                condition=models.Q(erased=False),
+                name="one_copy_in_a_project",
+            ),
+        )
+        indexes = (models.Index(fields=["project", "-created_at", "-id"], name="videos_by_date"),)
+
+    def __str__(self) -> str:
+        return self.name or self.id
+
+
+class KnownFile(models.Model):
+    """Spares a second question about an unchanged file from hashing it again."""
+
+    fingerprint = models.CharField(primary_key=True, max_length=64)
+    video = models.ForeignKey(Video, models.CASCADE)
+
+    def __str__(self) -> str:
+        return self.fingerprint
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    FINISHED = "finished"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+ACTIVE = (State.QUEUED, State.RUNNING)
+
+
+class Run(Retained):
+    video = models.ForeignKey(Video, models.PROTECT)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
+    relation = models.CharField(max_length=8, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    question = models.TextField(blank=True)
+    mode = models.TextField(blank=True)
+    planner = models.TextField(blank=True)
+    observer = models.TextField(blank=True)
+    status = models.CharField(max_length=24, blank=True)
+    answer = models.TextField(blank=True)
+    error_code = models.CharField(max_length=40, blank=True)
+    degraded = models.BooleanField(default=False)
+    frames = models.PositiveIntegerField(default=0)
+    tokens = models.PositiveBigIntegerField(default=0)
+    cost_usd = models.FloatField(null=True)
+    seconds = models.FloatField(default=0)
+
+    attended = models.BooleanField(default=False, help_text="A terminal runs it, not a worker.")
+    epoch = models.PositiveIntegerField(default=0, help_text="How often it has been taken up.")
+    lease_until = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["project", "-created_at", "-id"], name="runs_by_date"),
+            models.Index(fields=["state", "created_at"], name="runs_by_state"),
+        )
+
+    def __str__(self) -> str:
+        return self.id
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ACTIVE

@@ -1,0 +1,121 @@
+"""Each event in a line for people. Terminals, pages and the report all use these words."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from audit.runs.summary import UsageSummary
+from videoseek import events as e
+from videoseek.coverage import Coverage
+from videoseek.evidence import Evidence, Leads, Look, Observation
+from videoseek.timecode import format_span, format_time
+from videoseek.tools import TOOLS
+
+_LEADS_TOLD = 3
+
+
+def tell(event: e.Event) -> Iterator[str]:
+    """Nothing for the bookkeeping between steps."""
+    match event:
+        case e.SpeechTranscribed():
+            lines = event.speech.cues if event.speech else 0
+            yield f"{event.transcriber} transcribed {counted(lines, 'line')} of speech."
+        case e.ModelReplied(reply=reply) if event.step.call == 0:
+            if reply.reasoning_summary:
+                yield f"Provider's reasoning summary: {reply.reasoning_summary}"
+            if reply.text:
+                yield reply.text
+        case e.ModelFailed():
+            yield f"A model call failed ({event.code}): {event.message}"
+        case e.ToolCalled():
+            if event.thought:
+                yield event.thought
+            yield call_line(event)
+        case e.ToolRefused():
+            yield f"Refused: {event.reason}"
+        case e.EvidenceGathered():
+            yield from evidence_lines(event.evidence)
+        case e.Observed():
+            yield from observation_lines(event.observation)
+        case e.ClaimChecked():
+            yield f"Verifier says {event.observation.found}: {event.claim}"
+        case e.HintGiven():
+            yield f"Hint from {event.actor}: {event.text}"
+        case e.ObservationCorrected():
+            span = format_span(*event.span)
+            yield f"{event.actor} corrected {event.call} at {span}: {event.note}"
+
+
+def call_line(called: e.ToolCalled) -> str:
+    arguments = {}
+    with suppress(KeyError, ValidationError):
+        arguments = TOOLS[called.tool].model_validate_json(called.arguments).model_dump()
+    words = [called.tool]
+    if "start" in arguments:
+        words.append(format_span(max(arguments["start"], 0), max(arguments["end"], 0)))
+    if arguments.get("of") == "speech":
+        words.append("speech")
+    if "query" in arguments:
+        words.append(f"\u201c{arguments['query']}\u201d")
+    return " ".join(words)
+
+
+def evidence_lines(evidence: Evidence) -> Iterator[str]:
+    if isinstance(evidence, Leads):
+        best = [f"{format_time(lead.time)} ({lead.source})" for lead in evidence.leads]
+        yield ": ".join(filter(None, [counted(len(best), "lead"), ", ".join(best[:_LEADS_TOLD])]))
+        yield from evidence.notes
+        return
+    if not isinstance(evidence, Look):
+        yield f"Read {counted(len(evidence.cues), 'subtitle line')}."
+    for span in evidence.left_out:
+        yield f"No budget was left for {format_span(*span)}."
+
+
+def observation_lines(observation: Observation) -> Iterator[str]:
+    found = [seen for seen in observation.sightings if seen.found == "yes"]
+    observers = ", ".join(dict.fromkeys(seen.observer for seen in observation.sightings))
+    fallback = " (a fallback)" if observation.degraded else ""
+    frames = counted(len(observation.sightings), "frame")
+    yield f"{observers}{fallback} saw {frames}, and found it in {len(found)}."
+    if found:
+        yield f"{format_time(found[0].still.time)}: {found[0].note}"
+    if observation.summary:
+        yield observation.summary
+    if observation.unseen:
+        yield f"{counted(len(observation.unseen), 'frame')} reached no model."
+
+
+def coverage_line(coverage: Coverage) -> str:
+    parts = [
+        f"{counted(coverage.frames, 'frame')} seen in {format_span(*coverage.span)}",
+        f"longest stretch not looked at {format_time(coverage.longest_gap)}",
+    ]
+    if coverage.frames_indexed:
+        parts.append(f"{counted(coverage.frames_indexed, 'frame')} indexed for search")
+    if coverage.swept:
+        parts.append("swept " + ", ".join(format_span(*span) for span in coverage.swept))
+    return "; ".join(parts)
+
+
+def usage_line(usage: UsageSummary) -> str:
+    parts = [
+        counted(usage.model_calls, "model call"),
+        f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out",
+        dollars(usage.cost_usd),
+        f"{usage.seconds:.1f} s",
+    ]
+    if usage.calls_without_usage:
+        parts.insert(2, f"no usage reported for {counted(usage.calls_without_usage, 'call')}")
+    return "; ".join(parts)
+
+
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "cost unknown"
+    return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

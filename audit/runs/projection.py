@@ -1,0 +1,73 @@
+"""Rows for lists and totals, each a function of one stream's events."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from audit.ledger import streams
+from audit.ledger.format import Entry
+from audit.runs.events import RetentionSet, SubtitlesAdded, VideoAdded
+from audit.runs.models import Run, Video
+from audit.runs.record import Record
+from audit.runs.summary import summarise
+from videoseek.drafting import checked_text
+
+BLANK_RUN = {"question": "", "answer": "", "erased": True}
+BLANK_VIDEO = {"sha256": "", "name": "", "size": 0, "facts": None, "speech": None, "erased": True}
+
+
+def refresh_run(run_id: str) -> Run:
+    record = Record(streams.read(f"run/{run_id}"))
+    summary = summarise(record)
+    answer, usage, origin = summary.answer, summary.usage, summary.origin
+    columns = {
+        "video_id": record.video_id,
+        "parent_id": origin and origin.run,
+        "relation": origin.kind if origin else "",
+        "state": summary.state,
+        "question": summary.question,
+        "mode": summary.mode,
+        "planner": summary.models.planner,
+        "observer": summary.models.observer,
+        "status": answer.status if answer else "",
+        "answer": checked_text(answer.text) if answer else "",
+        "error_code": summary.error.code if summary.error else "",
+        "degraded": summary.degraded,
+        "frames": summary.coverage.frames,
+        "tokens": usage.input_tokens + usage.output_tokens,
+        "cost_usd": usage.cost_usd,
+        "seconds": usage.seconds,
+    }
+    return Run.objects.update_or_create(id=run_id, defaults=columns | _common(record.entries))[0]
+
+
+def refresh_video(video_id: str) -> Video:
+    entries = streams.read(f"video/{video_id}")
+    added = VideoAdded.model_validate(entries[0].read().event)
+    speech = added.speech
+    if later := _last(entries, "subtitles.added"):
+        speech = SubtitlesAdded.model_validate(later).speech
+    columns = {
+        "sha256": added.facts.sha256,
+        "name": added.facts.name,
+        "size": added.size,
+        "facts": added.facts.model_dump(mode="json"),
+        "speech": speech and speech.model_dump(mode="json"),
+        "recorded_at": added.recorded_at,
+    }
+    return Video.objects.update_or_create(id=video_id, defaults=columns | _common(entries))[0]
+
+
+def _common(entries: Sequence[Entry]) -> dict[str, Any]:
+    latest = _last(entries, "retention.set")
+    retention = RetentionSet.model_validate(latest) if latest else None
+    return {
+        "project_id": entries[0].read().project,
+        "created_at": entries[0].time,
+        "held": bool(retention and retention.held),
+        "retain_until": retention and retention.retain_until,
+        "erased": False,
+    }
+
+
+def _last(entries: Sequence[Entry], kind: str) -> dict[str, Any] | None:
+    return next((entry.read().event for entry in reversed(entries) if entry.type == kind), None)

@@ -1,0 +1,1 @@
+"""How commands read their options and speak to a terminal."""

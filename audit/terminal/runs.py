@@ -1,0 +1,84 @@
+"""A run in a terminal: its steps as they happen, then its answer."""
+
+from contextlib import suppress
+from functools import partial
+
+from audit.errors import ConflictError
+from audit.runs import narration
+from audit.runs.ending import cancel
+from audit.runs.models import Run
+from audit.runs.record import Record
+from audit.runs.summary import AnswerSummary, CitedEvidence, RunSummary, summarise
+from audit.terminal.command import Command, Result
+from audit.terminal.screen import Screen
+from videoseek import events as e
+from videoseek.timecode import format_span
+
+_STATUS_STYLES = {"supported": "green", "tentative": "yellow", "insufficient_evidence": "yellow"}
+
+
+def attend(command: Command, run: Run) -> Result:
+    """Execute the run here. Ctrl-C leaves it cancelled."""
+    from audit.runs.execution import execute
+
+    try:
+        execute(run, progress=command.log.progress, watch=partial(say_step, command.log))
+    except KeyboardInterrupt:
+        with suppress(ConflictError):
+            cancel(command.caller, run)
+    command.log.end_progress()
+    command.log.say()
+    summary = summarise(Record.of(run))
+    say_outcome(command.out, summary)
+    return Result(summary, ok=summary.state == "finished")
+
+
+def say_step(screen: Screen, event: e.Event) -> None:
+    if isinstance(event, e.TurnBegan):
+        forced = f" (must answer: the limit on {event.forced_by})" if event.forced_by else ""
+        screen.say(f"Turn {event.step.turn}{forced}{' (inherited)' * event.inherited}", "bold")
+    for line in narration.tell(event):
+        if isinstance(event, e.ToolCalled) and line == narration.call_line(event):
+            screen.say(f"[{event.step.call_id}] {line}", "cyan", indent=2)
+        elif isinstance(event, e.ToolCalled | e.ModelReplied):
+            screen.say(line, "italic", indent=2)
+        else:
+            is_trouble = isinstance(event, e.ToolRefused | e.ModelFailed)
+            screen.say(line, "yellow" if is_trouble else "dim", indent=4)
+
+
+def say_outcome(screen: Screen, run: RunSummary) -> None:
+    if run.answer:
+        _say_answer(screen, run.answer)
+    elif run.error:
+        screen.say(f"Failed ({run.error.code}): {run.error.message}", "bold red")
+    else:
+        screen.say(run.state.capitalize(), "bold")
+    for each in run.interventions:
+        screen.say(f"A person's {each.kind} shaped this run ({each.actor}): {each.text}", "magenta")
+    if run.degraded:
+        screen.say(f"Degraded: a fallback took part ({', '.join(run.models.took_part)}).", "yellow")
+    for note in run.video.notes:
+        screen.say(note, "yellow")
+    screen.say()
+    screen.say(f"Coverage  {narration.coverage_line(run.coverage)}")
+    screen.say(f"Usage     {narration.usage_line(run.usage)}")
+    origin = f", a {run.origin.kind} of {run.origin.run}" if run.origin else ""
+    screen.say(f"Run       {run.id} ({run.mode} mode{origin})")
+
+
+def _say_answer(screen: Screen, answer: AnswerSummary) -> None:
+    choice = f"({answer.choice}) " if answer.choice and answer.claims else ""
+    screen.say(choice + answer.text, "bold")
+    screen.say(answer.standing, _STATUS_STYLES[answer.status])
+    for citation in answer.citations:
+        screen.say(_citation_line(citation), indent=2)
+    for doubt in answer.doubts:
+        screen.say(doubt, "yellow", indent=2)
+
+
+def _citation_line(citation: CitedEvidence) -> str:
+    source = citation.kind + " (machine-transcribed)" * citation.machine_transcribed
+    if citation.kind == "frame":
+        source = f"{narration.counted(len(citation.frames), 'frame')} seen by {citation.observer}"
+    return f"{format_span(citation.start, citation.end)}, {source}: {citation.quote}"

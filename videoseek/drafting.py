@@ -1,0 +1,66 @@
+"""From a person's request to the spec that a run pins."""
+
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from videoseek.errors import BadInputError, first_problem
+from videoseek.evidence import Span
+from videoseek.models.cast import Cast
+from videoseek.models.messages import ToolSchema
+from videoseek.modes import Ceilings, Mode
+from videoseek.speech import words
+from videoseek.timecode import format_time
+from videoseek.tools import TOOLS
+from videoseek.tools.schemas import schema_of
+
+MOST_QUESTION_CHARACTERS = 4000
+
+
+def checked_question(question: str) -> str:
+    if not words(question):
+        raise BadInputError("The question is empty; write what you want to know about the video.")
+    if len(question) > MOST_QUESTION_CHARACTERS:
+        raise BadInputError(
+            f"The question is too long; keep to {MOST_QUESTION_CHARACTERS} characters."
+        )
+    return checked_text(question)
+
+
+def checked_text(text: str) -> str:
+    """Text that every database can hold."""
+    return text.encode(errors="replace").decode().replace("\0", "").strip()
+
+
+def span_within(duration: float, start: float | None, end: float | None) -> Span:
+    span = Span(start or 0.0, duration if end is None else min(end, duration))
+    if not 0 <= span.start < span.end:
+        raise BadInputError(
+            f"That span holds none of the video; give a start before its end, "
+            f"between 0:00 and {format_time(duration)}."
+        )
+    return span
+
+
+def lowered(mode: Mode, cast: Cast, limits: Mapping[str, float]) -> Mode:
+    """The mode under a request's own ceilings."""
+    try:
+        ceilings = Ceilings.model_validate(mode.ceilings.model_dump() | dict(limits))
+    except ValidationError as error:
+        raise BadInputError(f"That ceiling will not do ({first_problem(error)}).") from None
+    for name, wanted in limits.items():
+        if wanted > (most := getattr(mode.ceilings, name)):
+            raise BadInputError(
+                f"The {mode.name} mode allows at most {most:g} for {name}; "
+                "ask for less or choose another mode."
+            )
+    if "cost_usd" in limits and (unpriced := cast.unpriced):
+        raise BadInputError(
+            f"{unpriced[0]} has no price, so its cost cannot be held to a ceiling; "
+            "limit tokens instead, or give the profile prices."
+        )
+    return mode.but(ceilings=ceilings)
+
+
+def tool_schemas(mode: Mode) -> tuple[ToolSchema, ...]:
+    return tuple(schema_of(TOOLS[name]) for name in (*mode.tools, "answer"))
