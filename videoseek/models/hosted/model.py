@@ -20,7 +20,15 @@ from videoseek.models.usage import Usage
 _SECONDS_TO_CONNECT = 10
 _MOST_REPLY_BYTES = 16_000_000
 _SHORTEST_REAL_KEY = 8  # Shorter ones are placeholders, and ordinary words.
-_OWN_HEADERS = ("accept", "authorization", "connection", "content-", "host", "user-agent")
+_OWN_HEADERS = (
+    "accept",
+    "authorization",
+    "connection",
+    "content-",
+    "host",
+    "user-agent",
+    "x-stainless-",
+)
 
 
 class HostedModel:

@@ -1,0 +1,95 @@
+import pytest
+
+from tests.scripted.server import FOCUS, answer, call
+
+
+def frame(start, end, **more):
+    return {"kind": "frame", "start": start, "end": end, **more}
+
+
+def speech(start, end, quote):
+    return {"kind": "speech", "start": start, "end": end, "quote": quote}
+
+
+@pytest.mark.parametrize(
+    ("citation", "says"),
+    [
+        (frame(10, 12), "no frame in 10-12"),
+        (frame(39, 39), "no frame in 39-39"),
+        (frame(43, 40), "no frame"),
+        (frame(40, 43, call="7.1"), "no result 7.1"),
+        (speech(20, 23, "returns are guaranteed"), "not in the subtitles"),
+        (speech(5, 8, "you can lose money"), "not in the subtitles"),
+        (speech(20, 23, "turns are"), "not in the subtitles"),
+        (speech(20, 23, "..."), "not in the subtitles"),
+        ({"kind": "sweep", "start": 0, "end": 60, "occurs": "never"}, "no sweep"),
+    ],
+)
+def test_an_invented_citation_goes_back_and_never_reaches_an_answer(
+    ask, events, subtitles, citation, says
+):
+    run = ask(
+        "--subtitles", subtitles, "--max-turns", 2, script=[[FOCUS], [answer(citations=[citation])]]
+    )
+
+    assert says in events(run, "tool.refused")[0]["reason"]
+    assert run["answer"]["status"] == "insufficient_evidence"
+    assert run["answer"]["citations"] == []
+
+
+def test_one_good_citation_does_not_carry_an_invented_one(ask, events):
+    run = ask(script=[[FOCUS], [answer(citations=[frame(40, 43), frame(5, 6)])], [answer()]])
+
+    assert len(events(run, "tool.refused")) == 1
+    assert len(run["answer"]["citations"]) == 1
+
+
+def test_a_wide_citation_is_narrowed_to_the_frames_that_showed_the_thing(ask):
+    run = ask(script=[[FOCUS], [answer(citations=[frame(0, 60, quote="Made up.")])]])
+
+    [citation] = run["answer"]["citations"]
+    assert (citation["times"], citation["quote"]) == ([40, 41, 42, 43], "A red sign.")
+
+
+def test_a_speech_citation_shows_the_whole_lines_and_not_the_planners_cut(ask, subtitles):
+    cited = speech(21, 24, "GUARANTEED and you can")
+
+    run = ask("--subtitles", subtitles, script=[[answer("It is said.", [cited])]])
+
+    [citation] = run["answer"]["citations"]
+    assert citation["quote"] == "Returns are not guaranteed, and you can lose money."
+    assert (citation["start"], citation["end"], citation["frames"]) == (20, 26, [])
+
+
+def test_what_was_only_said_cannot_be_cited_as_seen(ask, events, subtitles):
+    run = ask(
+        "--subtitles", subtitles, "--max-turns", 1, script=[[answer("Said.", [frame(20, 23)])]]
+    )
+
+    assert run["answer"]["status"] == "insufficient_evidence"
+
+
+@pytest.mark.parametrize(
+    "sweeping",
+    [
+        answer("There is one sign.", scope="whole"),
+        answer("The sign is always there."),
+        call(
+            "answer",
+            text="It is never blue.",
+            claims=[{"text": "Red.", "citations": [frame(40, 43)]}],
+        ),
+    ],
+)
+def test_a_claim_about_the_whole_video_is_refused_without_a_sweep(ask, events, sweeping):
+    run = ask(script=[[FOCUS], [sweeping], [answer()]])
+
+    assert "whole video" in events(run, "tool.refused")[0]["reason"]
+
+
+def test_not_found_never_turns_into_did_not_happen(ask):
+    run = ask(script=[[FOCUS], [answer("There is no dog in this video.", citations=[])]])
+
+    assert run["answer"]["status"] == "insufficient_evidence"
+    assert run["answer"]["text"].startswith("Not found in what was inspected (6 frames seen)")
+    assert run["answer"]["unsupported_text"] == "There is no dog in this video."
