@@ -17,7 +17,8 @@ from videoseek.media.index.native import NativeIndex, has_native_index
 from videoseek.media.index.protocol import Index
 from videoseek.media.index.survey import Survey
 from videoseek.media.index.surveyed import SurveyedIndex
-from videoseek.media.plan import damaged_at, plan
+from videoseek.media.lanes import Missing
+from videoseek.media.plan import plan
 from videoseek.media.track import Track
 
 T = TypeVar("T")
@@ -63,20 +64,21 @@ class Footage:
 
     def pictures(
         self, times: Sequence[int], finish: Callable[[av.VideoFrame], T], result_bytes: int = 0
-    ) -> Iterator[tuple[int, T]]:
+    ) -> Iterator[tuple[int, T | None]]:
         """`finish` of each picture on screen at rising `times`, and the time from which it is.
 
-        `result_bytes` is the memory that one result holds, which limits decoding ahead.
+        A damaged picture gives None. `result_bytes` is the memory that one result holds, which
+        limits decoding ahead.
         """
         results = lanes.decode(self.track.stream, plan(self.index, times), finish, result_bytes)
         for time, result in results:
-            yield time, self._from_further_back(time, finish) if result is None else result
+            if result is Missing.NO_PICTURE:
+                result = self._from_further_back(time, finish)
+            yield time, None if isinstance(result, Missing) else result
 
-    def _from_further_back(self, time: int, finish: Callable[[av.VideoFrame], T]) -> T:
-        # A keyframe may be damaged, or, in live streams, refresh the picture only bit by bit.
+    def _from_further_back(self, time: int, finish: Callable[[av.VideoFrame], T]) -> T | Missing:
+        # In live streams, a keyframe may refresh the picture only bit by bit.
         with self.reopened() as spare:
             longer = plan(spare.index, [time], go_back=_KEYFRAMES_TO_GO_BACK)
             [(_, result)] = lanes.decode(spare.track.stream, longer, finish)
-        if result is None:
-            raise damaged_at(time)
         return result

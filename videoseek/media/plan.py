@@ -69,8 +69,8 @@ def _batches(
 
 def damaged_at(time: int) -> BadInputError:
     return BadInputError(
-        f"The video is damaged near {format_time(time / SECOND)}, where no picture can be decoded; "
-        "give an intact copy, or leave that part out."
+        f"The video is damaged near {format_time(time / SECOND)}, where no true picture can be "
+        "decoded; give an intact copy, or leave that part out."
     )
 
 

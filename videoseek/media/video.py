@@ -17,6 +17,7 @@ from videoseek.media.display import Display
 from videoseek.media.footage import Footage
 from videoseek.media.frame import Frame
 from videoseek.media.glimpse import Glimpse
+from videoseek.media.plan import damaged_at
 from videoseek.media.sampling import even_times, further_times, nearby_keyframe
 from videoseek.media.sound import Samples, read_sound
 from videoseek.media.subtitles.embedded import read_embedded
@@ -44,6 +45,7 @@ class Video:
         limits.check_duration(path.name, self.duration)
         first = footage.first_picture()
         self._first_time = first.pts or 0
+        self._stored_size = first.width, first.height
         self.width, self.height = self._display.size(first)
         self.has_audio = main_audio(footage.track.container) is not None
         self.notes = list(_shortfall(footage))
@@ -69,7 +71,11 @@ class Video:
 
     def frames_at(self, times: Iterable[float], short_side: int | None = None) -> list[Frame]:
         """The frame on screen at each time; outside the video, its first or last frame."""
-        return self._frames([microseconds(time) for time in times], short_side)
+        asked = [microseconds(time) for time in times]
+        frames = self._frames(asked, short_side)
+        if None in frames:
+            raise damaged_at(self._clamp(asked[frames.index(None)]))
+        return list(filter(None, frames))
 
     def sample(
         self,
@@ -81,18 +87,21 @@ class Video:
     ) -> list[Frame]:
         """`count` distinct frames spread evenly over a span, or all of them if it has fewer.
 
-        Unless `exact`, a frame may move to a keyframe within a quarter of the spacing.
+        Unless `exact`, a frame may move to a keyframe within a quarter of the spacing. Damaged
+        frames are left out.
         """
         index = self._footage.index
         begin, stop = self._span(start, end)
         times = even_times(begin, stop, count)
         if not exact:
             times = [nearby_keyframe(index, time, (stop - begin) // count // 4) for time in times]
-        frames = set(self._frames(times, short_side))
+        frames = set(filter(None, self._frames(times, short_side)))
         if len(frames) < count:
             taken = {microseconds(frame.time) for frame in frames}
             times = further_times(index, self._clamp(begin), stop, taken, count - len(frames))
-            frames.update(self._frames(times, short_side))
+            frames.update(filter(None, self._frames(times, short_side)))
+        if times and not frames:
+            raise damaged_at(begin)
         return sorted(frames, key=lambda frame: frame.time)
 
     def scan(
@@ -108,7 +117,10 @@ class Video:
         latest = None
         # The caller may ask for other frames between two glimpses.
         with self._footage.reopened() as footage:
-            for _, glimpse in footage.pictures(times, glimpse_of, glimpse_bytes):
+            for time, intact in footage.pictures(times, glimpse_of, glimpse_bytes):
+                glimpse = intact or Glimpse.of_damage(
+                    time, self._stored_size, self._display, short_side
+                )
                 if latest is None or glimpse.time > latest:
                     latest = glimpse.time
                     yield glimpse
@@ -121,7 +133,7 @@ class Video:
         """The embedded text track, or nothing if the file has no subtitle track."""
         return read_embedded(self._path)
 
-    def _frames(self, times: list[int], short_side: int | None) -> list[Frame]:
+    def _frames(self, times: list[int], short_side: int | None) -> list[Frame | None]:
         times = [self._clamp(time) for time in times]
         encode = partial(self._display.frame, short_side=short_side)
         frames = dict(self._footage.pictures(sorted(times), encode))

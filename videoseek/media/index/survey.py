@@ -16,12 +16,12 @@ from videoseek.media import limits
 from videoseek.media.clock import SECOND
 from videoseek.media.container import still_image
 from videoseek.media.decoder import Decoder
-from videoseek.media.track import Packet, Track
+from videoseek.media.track import LONGEST_STREAMING_STEP, Packet, Track
 
 # Broadcast and camcorder clocks restart where recordings were joined. Elsewhere, a gap is a
 # held frame. The bound on a gap is FFmpeg's, and its guessed times can step back a little.
 _STREAMING_FORMATS = ("mpegts", "mpeg")
-_STREAMING_STEPS = range(-SECOND // 2, 10 * SECOND)
+_STREAMING_STEPS = range(-SECOND // 2, LONGEST_STREAMING_STEP)
 _SEEKABLE_BY_BYTE = (*_STREAMING_FORMATS, "flv")
 
 
@@ -62,7 +62,7 @@ def survey(track: Track) -> Survey:
     end = clock.end if clock.shift else max(clock.end, sound_end)
     found = Survey(np.array(times), rows, end)
     if not clock.knows_order and track.stream.cctx.has_b_frames:
-        _put_in_display_order(track, found, clock.frame_length)
+        _put_in_display_order(track, found, track.frame_length)
     return found
 
 
@@ -99,7 +99,6 @@ class _Clock:
     def __init__(self, track: Track) -> None:
         self._track = track
         self._previous: int | None = None
-        self.frame_length = round(SECOND / float(track.stream.guessed_rate or 25))
         # AVI and ASF store no presentation times; those that FFmpeg reports are guesses.
         self._has_display_times = track.format not in ("avi", "asf")
         self.knows_order = self._has_display_times
@@ -119,7 +118,7 @@ class _Clock:
             if has_jumped(self._track, step):
                 self.shift += self.end - time
                 time = self.end
-        length = self._track.length(packet.duration or 0) or self.frame_length
+        length = self._track.length(packet.duration or 0) or self._track.frame_length
         self.end = max(self.end, time + length)
         return time
 
