@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
-QUESTION := What return does the presenter promise?
+ASK := $(BIN)/videoseek ask demo/webinar.mp4 --subtitles demo/webinar.srt
 
 .PHONY: demo test check lint setup
 
 demo: setup
 	$(BIN)/python -m fixtures.webinar demo
-	$(BIN)/videoseek ask demo/webinar.mp4 "$(QUESTION)" --subtitles demo/webinar.srt
+	$(ASK) "Does the presenter promise a return?"
+	$(ASK) "How long is the risk warning shown?"
 
 test: setup
 	$(BIN)/pytest -n 2

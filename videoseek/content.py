@@ -13,6 +13,18 @@ class ContentStore(Protocol):
     def get(self, sha256: str) -> bytes: ...
 
 
+class MemoryContent:
+    def __init__(self) -> None:
+        self._stored: dict[str, bytes] = {}
+
+    def put(self, data: bytes) -> str:
+        self._stored[digest(data)] = data
+        return digest(data)
+
+    def get(self, sha256: str) -> bytes:
+        return self._stored[sha256]
+
+
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 

@@ -14,17 +14,21 @@ from videoseek.timecode import format_time
 from videoseek.tools import TOOLS
 from videoseek.tools.schemas import schema_of
 
-MOST_QUESTION_CHARACTERS = 4000
+MOST_CHARACTERS = 4000
 
 
 def checked_question(question: str) -> str:
     if not words(question):
         raise BadInputError("The question is empty; write what you want to know about the video.")
-    if len(question) > MOST_QUESTION_CHARACTERS:
-        raise BadInputError(
-            f"The question is too long; keep to {MOST_QUESTION_CHARACTERS} characters."
-        )
-    return checked_text(question)
+    return checked_note(question, "question")
+
+
+def checked_note(text: str, kind: str) -> str:
+    if not checked_text(text):
+        raise BadInputError(f"The {kind} is empty; write one.")
+    if len(text) > MOST_CHARACTERS:
+        raise BadInputError(f"The {kind} is too long; keep to {MOST_CHARACTERS} characters.")
+    return checked_text(text)
 
 
 def checked_text(text: str) -> str:

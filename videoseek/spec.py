@@ -14,6 +14,9 @@ LOOP_VERSION = 1
 """Raise it with any change to the events that the loop makes of given results, or their order."""
 
 
+Purpose = Literal["question", "checklist", "eval", "experiment"]
+
+
 class VideoFacts(Frozen):
     id: str
     sha256: str
@@ -45,6 +48,7 @@ class RunSpec(Frozen):
     tools: tuple[ToolSchema, ...]
     project: str
     actor: str
+    purpose: Purpose = "question"
     origin: Origin | None = None
     given: tuple[Look | Transcript, ...] | None = None
     """The evidence of another run, which this one observes anew in place of seeking its own."""

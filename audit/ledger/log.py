@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.db import connection, transaction
 
+from audit.errors import ConflictError
 from audit.home import home
 from audit.ledger import keys, merkle
 from audit.ledger.format import Head
@@ -59,10 +60,10 @@ def kept_checkpoint() -> str | None:
     return _checkpoint_file().read_text("utf-8") if _checkpoint_file().exists() else None
 
 
-def receipt_for(stream: str) -> Receipt | None:
+def receipt_for(stream: str) -> Receipt:
     leaf = Leaf.objects.filter(stream=stream).order_by("-sequence").first()
     if leaf is None:
-        return None
+        raise ConflictError("There is no receipt before the run has ended; ask again then.")
     signers = [key for key in keys.public_keys() if key.signed(leaf.checkpoint)]
     return Receipt(
         stream=stream,

@@ -55,8 +55,10 @@ def verify_stream(stream: str, check_content: ContentCheck) -> Findings:
     """One stream and its receipt, without reading the rest of the log."""
     findings = Findings()
     _check_events(findings, check_content, stream)
-    if (receipt := log.receipt_for(stream)) and (fault := receipt.fault()):
-        findings.add(Problem(stream, receipt.sequence, fault))
+    if Leaf.objects.filter(stream=stream).exists():
+        receipt = log.receipt_for(stream)
+        if fault := receipt.fault():
+            findings.add(Problem(stream, receipt.sequence, fault))
     return findings
 
 

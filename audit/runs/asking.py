@@ -18,7 +18,7 @@ from videoseek.models.cast import Cast
 from videoseek.models.casting import ModelChoice, cast_for
 from videoseek.modes import DEFAULT_MODE, Mode
 from videoseek.prompts import current_prompts
-from videoseek.spec import RunSpec, VideoFacts
+from videoseek.spec import Purpose, RunSpec, VideoFacts
 from videoseek.speech import Speech
 
 
@@ -49,6 +49,7 @@ def ask(
     speech: Speech | None = None,
     start: float | None = None,
     end: float | None = None,
+    purpose: Purpose = "question",
 ) -> Run:
     """Queue a run. `speech` takes the place of the video's own subtitles."""
     check_not_erased(video)
@@ -65,6 +66,7 @@ def ask(
         tools=drafting.tool_schemas(terms.mode),
         project=caller.project.id,
         actor=caller.actor,
+        purpose=purpose,
     )
     return open_run(caller, spec, source=video)
 
@@ -82,7 +84,7 @@ def open_run(
     log.lock()  # Erasure takes it too, so that no run is opened on what is being erased.
     check_not_erased(source)
     run_id = new_id()
-    named = [*content, *([spec.speech.sha256] if spec.speech else [])]
+    named = list(dict.fromkeys([*content, *([spec.speech.sha256] if spec.speech else [])]))
     head = Head(f"run/{run_id}")
     for body in [caller.body(RunRequested(spec=spec), named), *given]:
         head = streams.append(head, body).head

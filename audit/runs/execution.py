@@ -48,14 +48,6 @@ def execute(
             commit(_failure(run, error))
 
 
-def check_loop_version(record: Record) -> None:
-    if (version := record.trajectory.spec.loop_version) != LOOP_VERSION:
-        raise BadInputError(
-            f"Run {record.id} was made by version {version} of the loop, and this is version "
-            f"{LOOP_VERSION}; it can still be shown, verified and rerun."
-        )
-
-
 def _run_loop(
     record: Record,
     store: content.VideoContent,

@@ -69,6 +69,7 @@ class Run(Retained):
     video = models.ForeignKey(Video, models.PROTECT)
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
     relation = models.CharField(max_length=8, blank=True)
+    purpose = models.CharField(max_length=12, default="question")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     question = models.TextField(blank=True)
     mode = models.TextField(blank=True)

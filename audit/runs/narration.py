@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from pydantic import ValidationError
 
-from audit.runs.summary import UsageSummary
+from audit.runs.summary import RunSummary, UsageSummary
 from videoseek import events as e
 from videoseek.coverage import Coverage
 from videoseek.evidence import Evidence, Leads, Look, Observation
@@ -45,6 +46,26 @@ def tell(event: e.Event) -> Iterator[str]:
         case e.ObservationCorrected():
             span = format_span(*event.span)
             yield f"{event.actor} corrected {event.call} at {span}: {event.note}"
+
+
+def tell_in_full(event: e.Event) -> Iterator[str]:
+    """With the bookkeeping, and what was made of each frame."""
+    if isinstance(event, e.ModelCalled):
+        yield f"{event.profile} is called as {event.role}."
+    if isinstance(event, e.FramesStamped):
+        yield f"{counted(sum(len(sheet.labels) for sheet in event.sheets), 'frame')} labelled."
+    if isinstance(event, e.Observed | e.ClaimChecked):
+        sightings = groupby(event.observation.sightings, lambda seen: (seen.found, seen.note))
+        for (found, note), alike in sightings:
+            times = ", ".join(format_time(seen.still.time) for seen in alike)
+            yield f"{times}: {found}. {note}"
+        yield from filter(None, [event.observation.summary])
+    if not isinstance(event, e.Observed):
+        yield from tell(event)
+    if isinstance(event, e.ModelReplied | e.ModelFailed):
+        used = event.usage
+        tokens = f"{used.input_tokens:,} tokens in, {used.output_tokens:,} out" if used else ""
+        yield f"{tokens or 'No usage reported'}; {event.latency:.2f} s."
 
 
 def call_line(called: e.ToolCalled) -> str:
@@ -119,3 +140,20 @@ def dollars(cost: float | None) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def outcome_facts(run: RunSummary) -> dict[str, str]:
+    """What two runs are compared by."""
+    answer, usage = run.answer, run.usage
+    return {
+        "Answer": answer.text if answer else run.error.message if run.error else "",
+        "Status": answer.standing if answer else run.state.capitalize(),
+        "A person's help": "; ".join(f"{i.kind}: {i.text}" for i in run.interventions) or "none",
+        "Mode": run.mode,
+        "Models": ", ".join(run.models.took_part) + " (degraded)" * run.degraded,
+        "Turns": str(run.turns),
+        "Frames": str(run.coverage.frames),
+        "Tokens": f"{usage.input_tokens + usage.output_tokens:,}",
+        "Cost": dollars(usage.cost_usd),
+        "Time": f"{usage.seconds:.1f} s",
+    }

@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from audit.ledger import streams
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Value
+from django.db.models.functions import Concat
+
+from audit.ledger import log, streams
 from audit.ledger.format import Entry
+from audit.ledger.models import ErasedStream, Event
 from audit.runs.events import RetentionSet, SubtitlesAdded, VideoAdded
 from audit.runs.models import Run, Video
 from audit.runs.record import Record
@@ -23,6 +28,7 @@ def refresh_run(run_id: str) -> Run:
         "video_id": record.video_id,
         "parent_id": origin and origin.run,
         "relation": origin.kind if origin else "",
+        "purpose": record.trajectory.spec.purpose,
         "state": summary.state,
         "question": summary.question,
         "mode": summary.mode,
@@ -71,3 +77,30 @@ def _common(entries: Sequence[Entry]) -> dict[str, Any]:
 
 def _last(entries: Sequence[Entry], kind: str) -> dict[str, Any] | None:
     return next((entry.read().event for entry in reversed(entries) if entry.type == kind), None)
+
+
+def refresh(stream: str) -> None:
+    kind, _, row_id = stream.partition("/")
+    if ErasedStream.objects.filter(stream=stream).exists():
+        # Its events no longer say what it was, so the row stays as a marker.
+        Run.objects.filter(id=row_id).update(**BLANK_RUN)
+        Video.objects.filter(id=row_id).update(**BLANK_VIDEO)
+    elif kind == "run":
+        refresh_run(row_id)
+    elif kind == "video":
+        refresh_video(row_id)
+
+
+def rebuild() -> int:
+    """Make every row again from the events, and return how many streams there are."""
+    # In the order of their first events, so that a row's video and parent come before it.
+    firsts = Event.objects.filter(sequence=1).order_by("id").values_list("stream", flat=True)
+    names = list(firsts)
+    for stream in names:
+        with transaction.atomic():
+            log.lock()
+            refresh(stream)
+    for model in (Run, Video):
+        stream_of_row = Concat(Value(f"{model._meta.model_name}/"), OuterRef("id"))
+        model.objects.exclude(Exists(Event.objects.filter(stream=stream_of_row))).delete()
+    return len(names)

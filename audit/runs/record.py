@@ -14,6 +14,7 @@ from audit.runs.content import VideoContent
 from audit.runs.models import Run
 from videoseek.content import ContentStore
 from videoseek.events import EVENT_TYPES, Event, read_event
+from videoseek.spec import LOOP_VERSION
 from videoseek.trajectory import Trajectory
 
 M = TypeVar("M", bound=BaseModel)
@@ -32,7 +33,7 @@ class Record:
         self.entries = entries
         self.bodies = [entry.read() for entry in entries]
         self.id = entries[0].stream.removeprefix("run/")
-        self.video_id: str = self.bodies[0].event["spec"]["video"]["id"]
+        self.video_id = video_of(entries[0])
         self.content = content or VideoContent(self.video_id)
 
     @classmethod
@@ -59,7 +60,20 @@ class Record:
     def named_content(self) -> list[str]:
         return [sha256 for body in self.bodies for sha256 in body.content]
 
+    def check_loop_version(self) -> None:
+        if (version := self.trajectory.spec.loop_version) != LOOP_VERSION:
+            raise ConflictError(
+                f"Run {self.id} was made by version {version} of the loop, and this is version "
+                f"{LOOP_VERSION}; show, verify or rerun it instead."
+            )
+
     def all_of(self, kind: type[M]) -> Iterator[tuple[Said, M]]:
         for entry, body in zip(self.entries, self.bodies, strict=True):
             if entry.type == kind.model_fields["type"].default:
                 yield Said(entry.sequence, entry.time, body.actor), kind.model_validate(body.event)
+
+
+def video_of(first: Entry) -> str:
+    """The video that a stream is about, from its first event."""
+    kind, _, stream_id = first.stream.partition("/")
+    return stream_id if kind == "video" else str(first.read().event["spec"]["video"]["id"])

@@ -10,10 +10,12 @@ from videoseek.tools import TOOLS
 def prepare(journal: Journal) -> None:
     trajectory = journal.trajectory
     if trajectory.spec.given and not trajectory.calls:
-        _observe_given_evidence(journal)
+        _take_given_evidence(journal)
+    # A fork of a failed run inherits the frames that its parent gathered and never observed.
+    observe(journal)
 
 
-def _observe_given_evidence(journal: Journal) -> None:
+def _take_given_evidence(journal: Journal) -> None:
     for number, evidence in enumerate(journal.trajectory.spec.given or (), 1):
         step = Step(turn=0, call=number)
         tool = evidence.tool if isinstance(evidence, Look) else "sweep"
@@ -23,4 +25,3 @@ def _observe_given_evidence(journal: Journal) -> None:
         arguments = action.model_dump_json(exclude_defaults=True)
         journal.note(ToolCalled(step=step, tool=tool, thought=thought, arguments=arguments))
         journal.note(EvidenceGathered(step=step, began=0, latency=0, evidence=evidence))
-    observe(journal)

@@ -4,6 +4,7 @@ from typing import Any
 
 from audit.runs.asking import Terms, ask
 from audit.runs.content import VideoContent
+from audit.runs.housekeeping import keep_house
 from audit.runs.videos import add_video_file, store_subtitles
 from audit.terminal import command
 from audit.terminal.options import add_terms, limits, model_choice, optional_time
@@ -31,7 +32,9 @@ class Command(command.Command):
         terms = Terms.of(options["mode"], model_choice(options), limits(options))
         cues = media.read_subtitles(subtitles) if subtitles else None
 
-        video = add_video_file(self.caller, options["video"], progress=self.log.progress)
+        caller = self.caller
+        keep_house()
+        video = add_video_file(caller, options["video"], progress=self.log.progress)
         speech = store_subtitles(VideoContent(video.id), subtitles, cues) if cues else None
-        run = ask(self.caller, video, question, terms=terms, speech=speech, start=start, end=end)
+        run = ask(caller, video, question, terms=terms, speech=speech, start=start, end=end)
         return attend(self, run)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.timezone import localtime
 
-from audit.runs.ending import fail_abandoned_runs
+from audit.runs.housekeeping import keep_house
 from audit.runs.listing import RunFilter, RunRow, runs_of
 from audit.runs.models import State
 from audit.terminal import command
@@ -21,7 +21,7 @@ class Command(command.Command):
     def run(self, **options: Any) -> command.Result:
         wanted = RunFilter(state=options["state"], search=options["search"])
         runs = runs_of(self.caller, wanted)[: max(options["limit"], 0)]
-        fail_abandoned_runs()
+        keep_house()
         rows = [RunRow.of(run) for run in runs]
         if rows:
             self.out.table(["Run", "When", "Outcome", "Video", "Question"], map(_cells, rows))

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from audit.runs.ending import fail_abandoned_runs
+from audit.runs.housekeeping import keep_house
 from audit.runs.listing import EventRow
 from audit.runs.lookup import find_run
 from audit.runs.record import Record
@@ -19,7 +19,7 @@ class Command(command.Command):
 
     def run(self, **options: Any) -> command.Result:
         run = find_run(self.caller, options["run"])
-        fail_abandoned_runs()
+        keep_house()
         record = Record.of(run)
         summary = summarise(record)
         self.out.say(f"{summary.video.name}: {summary.question}\n", "bold")

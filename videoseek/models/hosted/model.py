@@ -110,6 +110,7 @@ def _client(base_url: str, key: str, uses_openai_environment: bool) -> openai.Op
     return openai.OpenAI(
         base_url=base_url,
         api_key=key or "none",
+        default_headers={"Authorization": f"Bearer {key or 'none'}"},
         max_retries=0,
         # A redirect would send the footage to a host that nobody named.
         http_client=openai.DefaultHttpxClient(follow_redirects=False, event_hooks=hooks),

@@ -1,0 +1,55 @@
+"""One page that holds a run whole: it needs no network, runs no script, and prints well."""
+
+from base64 import b64encode
+
+from django.template.loader import render_to_string
+
+from audit.ledger.receipts import Receipt
+from audit.runs import narration
+from audit.runs.events import RetentionSet, RunExported
+from audit.runs.record import Record
+from audit.runs.summary import summarise
+from videoseek.events import TurnBegan
+
+_FRAMES_SHOWN_OF_A_CITATION = 16
+
+
+def render_report(record: Record, receipt: Receipt) -> str:
+    run = summarise(record)
+    citations = [
+        {
+            "cited": cited,
+            "frames": [
+                {
+                    "time": time,
+                    "sha256": sha256,
+                    "data": b64encode(record.content.get(sha256)).decode(),
+                }
+                for time, sha256 in zip(
+                    cited.times[:_FRAMES_SHOWN_OF_A_CITATION], cited.frames, strict=False
+                )
+            ],
+        }
+        for cited in (run.answer.citations if run.answer else ())
+    ]
+    steps = [
+        {
+            "entry": record.entries[sequence - 1],
+            "event": event,
+            "turn": event.step.turn if isinstance(event, TurnBegan) else None,
+            "lines": list(narration.tell_in_full(event)),
+        }
+        for sequence, event in record.steps.items()
+    ]
+    context = {
+        "run": run,
+        "spec": record.trajectory.spec,
+        "citations": citations,
+        "coverage": narration.coverage_line(run.coverage),
+        "usage": narration.usage_line(run.usage),
+        "steps": steps,
+        "exports": list(record.all_of(RunExported)),
+        "retentions": list(record.all_of(RetentionSet)),
+        "receipt": receipt,
+    }
+    return render_to_string("report.html", context)
