@@ -52,11 +52,14 @@ def read(body: Json, request: Request, profile: Profile) -> Completion:
     )
     status = body.get("status") or "completed"
     reason = (body.get("incomplete_details") or {}).get("reason") or status
+    usage = wire.usage_of(body.get("usage"), "input", "output")
+    # `transformers serve` calls a reply completed even where the cap ended it.
+    is_at_cap = usage is not None and usage.output_tokens == request.max_output_tokens
     return wire.whole(
         request,
         reply,
-        wire.usage_of(body.get("usage"), "input", "output"),
-        stopped_by="" if status == "completed" else reason,
+        usage,
+        stopped_by=reason if status != "completed" else "max_output_tokens" * is_at_cap,
         refusal=" ".join(part["refusal"] for part in _of_type(parts, "refusal")),
     )
 
