@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from math import ceil, fsum
 
 from videoseek.answers import Limit
-from videoseek.content import canonical
 from videoseek.events import Left
 from videoseek.models.messages import Image, Message
 from videoseek.models.profiles import Profile
@@ -61,8 +60,8 @@ def reservation(profile: Profile, request: Request, more_bytes: int = 0) -> Char
     """An upper bound: no tokenizer makes more than a token of each byte."""
     if not profile.is_hosted:
         return Charge()
-    tools = canonical([tool.model_dump() for tool in request.tools])
-    most = len(tools) + more_bytes + sum(_most_tokens(profile, m) for m in request.messages)
+    tools = sum(tool.size for tool in request.tools)
+    most = tools + more_bytes + sum(_most_tokens(profile, m) for m in request.messages)
     usage = Usage(input_tokens=most, output_tokens=request.max_output_tokens)
     costs = [profile.cost(usage), profile.cost(usage.but(cache_write_tokens=most))]
     return Charge(

@@ -1,6 +1,9 @@
 """The planner's context. Each turn only adds to its end, so that prompt caches hit."""
 
 from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from videoseek import wording
 from videoseek.events import TurnBegan
@@ -9,23 +12,43 @@ from videoseek.prompts import render
 from videoseek.trajectory import Trajectory, Turn
 
 
+class _Context(NamedTuple):
+    messages: tuple[Message, ...]
+    told: tuple[str, ...]
+    """What the next message from the user begins with."""
+    turns: int
+
+
+# A turn never changes once the next has begun, so it is put into words once.
+_past: WeakKeyDictionary[Trajectory, _Context] = WeakKeyDictionary()
+
+
 def conversation(trajectory: Trajectory) -> tuple[Message, ...]:
-    messages = [Message(role="system", parts=(_instructions(trajectory),))]
-    told = list(_situation(trajectory))
-    for turn in trajectory.turns:
-        if turn.began:
-            told.append(_budget(turn.began))
-        if turn.reply:
-            messages.append(_user(told))
-            messages.extend(_exchange(turn))
-            told = [] if turn.calls else ["Call a tool. Only `answer` ends the run."]
-        else:
-            told.extend(f"{c.called.arguments}\n{wording.result_of(c)}" for c in turn.calls)
-        told.extend(f"A hint from the operator: {hint.text}" for hint in turn.hints)
-    return (*messages, _user(told))
+    past = _past.get(trajectory) or _opening(trajectory)
+    _past[trajectory] = past = reduce(_after, trajectory.turns[past.turns : -1], past)
+    present = _after(past, trajectory.turn)
+    return (*present.messages, _user(present.told))
 
 
-def _user(told: list[str]) -> Message:
+def _opening(trajectory: Trajectory) -> _Context:
+    system = Message(role="system", parts=(_instructions(trajectory),))
+    return _Context((system,), tuple(_situation(trajectory)), turns=0)
+
+
+def _after(context: _Context, turn: Turn) -> _Context:
+    messages, told = context.messages, context.told
+    if turn.began:
+        told += (_budget(turn.began),)
+    if turn.reply:
+        messages += (_user(told), *_exchange(turn))
+        told = () if turn.calls else ("Call a tool. Only `answer` ends the run.",)
+    else:
+        told += tuple(f"{c.called.arguments}\n{wording.result_of(c)}" for c in turn.calls)
+    told += tuple(f"A hint from the operator: {hint.text}" for hint in turn.hints)
+    return _Context(messages, told, context.turns + 1)
+
+
+def _user(told: tuple[str, ...]) -> Message:
     # One message, since some chat templates insist that roles alternate.
     return Message(role="user", parts=("\n\n".join(told),))
 
@@ -52,6 +75,8 @@ def _situation(trajectory: Trajectory) -> Iterator[str]:
         yield f"The {len(cues)} subtitle lines are too long to show. Reach them through search."
     if cues and trajectory.transcription:
         yield "The subtitles are machine-transcribed, and may mishear."
+    if trajectory.transcription and (unclear := trajectory.transcription.unclear):
+        yield f"What is said at {wording.spans(unclear)} is unknown."
     yield f"Question: {spec.question}"
 
 

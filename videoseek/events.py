@@ -68,8 +68,12 @@ class RunStarted(_Event):
 class SpeechTranscribed(_StepEvent):
     type: Literal["speech.transcribed"] = "speech.transcribed"
     speech: Speech | None
-    """None where the sound holds no speech."""
+    """None where no words were made out."""
     transcriber: str
+    unclear: tuple[Span, ...] = ()
+    """Where somebody may speak, and what is said is unknown."""
+    failure: str | None = None
+    """Why the transcriber could not be had. All of the sound is then unclear."""
 
 
 class TurnBegan(_StepEvent):

@@ -24,6 +24,8 @@ def flush_erased_pages() -> None:
     if connection.vendor != "sqlite":
         return
     with connection.cursor() as cursor:
+        # Even with secure_delete, a row that once moved between pages can leave a copy behind.
+        cursor.execute("VACUUM")
         cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         was_busy, _, _ = cursor.fetchone()
     if was_busy:

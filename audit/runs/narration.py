@@ -19,9 +19,14 @@ _LEADS_TOLD = 3
 def tell(event: e.Event) -> Iterator[str]:
     """Nothing for the bookkeeping between steps."""
     match event:
+        case e.SpeechTranscribed(failure=str()):
+            yield f"What is said is unknown, since it was not transcribed. {event.failure}"
         case e.SpeechTranscribed():
             lines = event.speech.cues if event.speech else 0
             yield f"{event.transcriber} transcribed {counted(lines, 'line')} of speech."
+            if event.unclear:
+                where = ", ".join(format_span(*span) for span in event.unclear)
+                yield f"What is said at {where}, if anything, could not be made out."
         case e.ModelReplied(reply=reply) if event.step.call == 0:
             if reply.reasoning_summary:
                 yield f"Provider's reasoning summary: {reply.reasoning_summary}"

@@ -19,6 +19,10 @@ class ToolSchema(Frozen):
     description: str
     parameters: dict[str, Any]
 
+    @cached_property
+    def size(self) -> int:
+        return len(canonical(self.model_dump()))
+
 
 class ToolCall(Frozen):
     id: str
@@ -56,7 +60,7 @@ class Message(Frozen):
     def stored(self) -> bytes:
         return canonical(self.model_dump(mode="json", exclude_defaults=True))
 
-    @property
+    @cached_property
     def sha256(self) -> str:
         return digest(self.stored)
 
