@@ -12,9 +12,12 @@ from videoseek.trajectory import Call, Trajectory
 from videoseek.wording import spans
 
 _SPEECH_SLACK = 2.0  # The planner is told when a line begins, to the second, and not its end.
+_WITHOUT_EXCEPTION = r"never|(?<!not )always|nowhere|at no (?:point|time)"
+_VIDEO = r"(?:the|this) (?:whole |entire )?(?:video|recording|footage)"
 _SWEEPING = re.compile(
-    r"\b(never|always|nowhere|at no (?:point|time)|at all times|(?:throughout|anywhere in) the "
-    r"(?:whole |entire )?(?:video|recording|footage))\b",
+    rf"\b(?:{_WITHOUT_EXCEPTION}|always|at all times|the (?:whole|entire) time"
+    rf"|(?:throughout|anywhere in) {_VIDEO}"
+    rf"|(?:no|not|none|nobody|nothing|\w+n't) [^.,;:?]*\b(?:in|during) {_VIDEO})\b",
     re.IGNORECASE,
 )
 
@@ -29,21 +32,26 @@ def check_claim(trajectory: Trajectory, proposed: ProposedClaim) -> Claim:
     checkers = {"frame": _frames, "speech": _speech, "sweep": _sweep}
     citations = tuple(checkers[cited.kind](trajectory, cited) for cited in proposed.citations)
     claim = Claim(text=proposed.text, scope=proposed.scope, citations=citations)
-    if claim.scope == "whole" or sweeping_word(claim.text, [claim]):
+    word = sweeping_word(claim.text, [claim])
+    if claim.scope == "whole" or word:
         _check_whole(trajectory, citations)
-        return claim.but(scope="whole")
-    if all(citation.kind == "sweep" for citation in citations) and not any(
-        cited.occurs in ("never", "always") for cited in proposed.citations
-    ):
-        raise CitationError("it cites none of the frames or words that the sweep found")
+        claim = claim.but(scope="whole")
+    sweeps = [cited for cited in proposed.citations if cited.kind == "sweep"]
+    if all(cited.occurs == "sometimes" for cited in sweeps):
+        if len(sweeps) == len(citations):
+            raise CitationError("it cites none of the frames or words that the sweep found")
+        if word and re.search(rf"\b(?:{_WITHOUT_EXCEPTION})\b", claim.text, re.IGNORECASE):
+            raise CitationError(f'it says "{word}", and its sweep is cited for sometimes')
     return claim
 
 
 def sweeping_word(text: str, claims: list[Claim]) -> str | None:
     """A word that speaks for the whole video, unless it repeats what was said or shown."""
-    cited = " ".join(word for c in claims for cited in c.citations for word in words(cited.quote))
-    unquoted = (m[0] for m in _SWEEPING.finditer(text) if " ".join(words(m[0])) not in cited)
-    return next(unquoted, None)
+    # A sweep's quote holds the planner's own query.
+    quotes = [c.quote for claim in claims for c in claim.citations if c.kind != "sweep"]
+    cited = f" {' '.join(words(' '.join(quotes)))} "
+    found = (match[0] for match in _SWEEPING.finditer(text))
+    return next((each for each in found if f" {' '.join(words(each))} " not in cited), None)
 
 
 def _check_whole(trajectory: Trajectory, citations: tuple[Citation, ...]) -> None:
@@ -52,11 +60,16 @@ def _check_whole(trajectory: Trajectory, citations: tuple[Citation, ...]) -> Non
         can_sweep = "sweep" in trajectory.spec.mode.tools
         remedy = "cite one" if can_sweep else "this mode has none, so claim only what was seen"
         raise CitationError(f"a claim about the whole video needs a sweep of all of it; {remedy}")
-    # Half of the picture and the other half of the speech are not the whole of either.
-    for of_picture in {bool(call.look) for call in sweeps}:
-        alike = [call for call in sweeps if bool(call.look) == of_picture]
+    # Half swept for one thing and the other half for another is not the whole for either.
+    for sought in dict.fromkeys(map(_sought_by, sweeps)):
+        alike = [call for call in sweeps if _sought_by(call) == sought]
         if gaps := unswept(trajectory.spec.span, alike):
-            raise CitationError(f"the cited sweeps leave out {spans(gaps)}")
+            raise CitationError(f"the cited sweeps with one query leave out {spans(gaps)}")
+
+
+def _sought_by(sweep: Call) -> tuple[str, ...] | None:
+    """None for speech, which is read whole whatever the query."""
+    return tuple(words(sweep.look.query)) if sweep.look else None
 
 
 def _candidates(trajectory: Trajectory, cited: ProposedCitation) -> list[Call]:
@@ -120,9 +133,13 @@ def _sweep(trajectory: Trajectory, cited: ProposedCitation) -> Citation:
         if cited.occurs != "sometimes" and (gaps := unswept(swept.span, [call])):
             raise CitationError(f"sweep {call.id} left out {spans(gaps)}")
         if isinstance(swept, Transcript):
-            finding = _speech_finding(swept, cited)
+            finding = _speech_finding(swept, cited, bool(trajectory.transcription))
+        elif cited.occurs == "never" and swept.detail == "low":
+            raise CitationError(f"sweep {call.id} had low detail, which can miss small things")
         else:
             finding = _picture_finding(call, cited)
+        if swept.span != trajectory.spec.span:
+            finding += f", in {format_span(*swept.span)} only"
         return Citation(
             kind="sweep",
             start=swept.span.start,
@@ -146,11 +163,15 @@ def _picture_finding(call: Call, cited: ProposedCitation) -> str:
     if cited.occurs == "sometimes" and not found:
         raise CitationError(f"sweep {call.id} observed no frame with yes")
     extent = f"seen in {found} of {frames} frames" if found else f"not seen in {frames} frames"
+    if unsure := sum(seen.found == "unsure" for seen in call.sightings):
+        extent += f" and perhaps in {unsure} more"
     return f"{extent}, with the picture checked for change every second"
 
 
-def _speech_finding(transcript: Transcript, cited: ProposedCitation) -> str:
-    lines = f"{len(transcript.cues)} subtitle lines"
+def _speech_finding(transcript: Transcript, cited: ProposedCitation, is_transcribed: bool) -> str:
+    lines = (
+        f"{len(transcript.cues)} {'machine-transcribed' if is_transcribed else 'subtitle'} lines"
+    )
     if cited.occurs != "never":
         return f"all {lines} were read"
     if said := cues_saying(transcript.query, transcript.cues):

@@ -78,7 +78,7 @@ def call_line(called: e.ToolCalled) -> str:
     with suppress(KeyError, ValidationError):
         arguments = TOOLS[called.tool].model_validate_json(called.arguments).model_dump()
     words = [called.tool]
-    if "start" in arguments:
+    if None not in (arguments.get("start"), arguments.get("end")):
         words.append(format_span(max(arguments["start"], 0), max(arguments["end"], 0)))
     if arguments.get("of") == "speech":
         words.append("speech")

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from videoseek.index.building import build_catalogue, embed_passages, find_moments
 from videoseek.index.catalogue import Catalogue
+from videoseek.index.once import make_once
 from videoseek.models.local.embedders import Vectors
 from videoseek.progress import Progress
 
@@ -40,7 +40,7 @@ class Shelf:
             return catalogue.encoded()
 
         path = self._folder / f"catalogue-{_FORMAT}.npz"
-        _make_once(path, build, self._progress)
+        make_once(path, build, self._progress)
         return Catalogue.load(path)
 
     def meanings(self, passages: Sequence[str]) -> Vectors:
@@ -53,30 +53,8 @@ class Shelf:
 
         name = sha256(json.dumps(passages).encode()).hexdigest()[:32]
         path = self._folder / f"meanings-{_FORMAT}-{name}.npy"
-        _make_once(path, build, self._progress)
+        make_once(path, build, self._progress)
         return np.asarray(np.load(path), np.float32)
 
     def _keep_moments(self, find: Callable[[], list[float]]) -> None:
-        _make_once(self._moments, lambda: json.dumps(find()).encode(), self._progress)
-
-
-def _make_once(path: Path, make: Callable[[], bytes], progress: Progress) -> None:
-    """Among all threads and processes. A reader never sees half a file."""
-    if path.exists():
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path.with_suffix(".lock"))
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        task = "Waiting for another run to index the video"
-        progress(task, 0, 1)
-        lock.acquire()
-        progress(task, 1, 1)
-    try:
-        if not path.exists():
-            unfinished = path.with_suffix(".part")
-            unfinished.write_bytes(make())
-            unfinished.replace(path)
-    finally:
-        lock.release()
+        make_once(self._moments, lambda: json.dumps(find()).encode(), self._progress)

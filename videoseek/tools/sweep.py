@@ -26,7 +26,7 @@ class Sweep(SpanSeeking):
             raise RefusalError("A sweep needs a span with a length. For one frame, use focus.")
         if self.of == "picture":
             check_frames(trajectory, 1)
-        elif not trajectory.cues:
+        elif not (trajectory.speech or trajectory.transcription):
             raise RefusalError("There are no subtitles, so what was said is unknown.")
 
     def prepare(self, trajectory: Trajectory, world: World) -> None:
@@ -59,5 +59,7 @@ class Sweep(SpanSeeking):
         cues = cues_in(trajectory.cues, span)
         read = cues_that_fit(cues, trajectory.spec.mode.transcript_bytes)
         rest = cues[len(read) :]
-        left_out = (Span(max(rest[0].start, span.start), span.end),) if rest else ()
+        unread = [Span(rest[0].start, span.end)] if rest else []
+        unheard = trajectory.transcription.unclear if trajectory.transcription else ()
+        left_out = tuple(span.gaps(span.gaps([*unread, *unheard])))
         return Transcript(span=span, query=self.query, cues=read, left_out=left_out)
