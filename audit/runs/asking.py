@@ -14,6 +14,7 @@ from audit.runs.lookup import check_not_erased
 from audit.runs.models import Run, Video
 from videoseek import drafting
 from videoseek.events import RunRequested
+from videoseek.evidence import Look
 from videoseek.models.cast import Cast
 from videoseek.models.casting import ModelChoice, cast_for
 from videoseek.modes import DEFAULT_MODE, Mode
@@ -50,8 +51,9 @@ def ask(
     start: float | None = None,
     end: float | None = None,
     purpose: Purpose = "question",
+    given: Look | None = None,
 ) -> Run:
-    """Queue a run. `speech` takes the place of the video's own subtitles."""
+    """Queue a run. `speech` replaces the video's own subtitles; `given` is observed first."""
     check_not_erased(video)
     facts = VideoFacts.model_validate(video.facts)
     span = drafting.span_within(facts.duration, start, end)
@@ -67,8 +69,10 @@ def ask(
         project=caller.project.id,
         actor=caller.actor,
         purpose=purpose,
+        given=(given,) if given else None,
     )
-    return open_run(caller, spec, source=video)
+    frames = [still.sha256 for still in given.stills] if given else []
+    return open_run(caller, spec, source=video, content=frames)
 
 
 @transaction.atomic
