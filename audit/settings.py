@@ -19,7 +19,7 @@ USE_I18N = False
 TIME_ZONE = env.str("VIDEOSEEK_TIME_ZONE", "UTC")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-INSTALLED_APPS = ["audit", "audit.ledger", "audit.accounts", "audit.runs"]
+INSTALLED_APPS = ["audit", "audit.ledger", "audit.accounts", "audit.runs", "audit.evaluation"]
 
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url("DATABASE_URL")

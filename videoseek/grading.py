@@ -35,8 +35,9 @@ def is_right(answer: Answer, expected: str | None, choices: Mapping[str, str]) -
 
 
 def asserts_something(answer: Answer) -> bool:
-    """False where it gives up, or reports only that the thing was not found."""
-    return answer.status != "insufficient_evidence" and not _denies(answer.text)
+    """False where it gives up, or reports only that a sweep did not find the thing."""
+    is_absence = _denies(answer.text) and all(c.kind == "sweep" for c in answer.citations)
+    return answer.status != "insufficient_evidence" and not is_absence
 
 
 def letter_of(expected: str, choices: Mapping[str, str]) -> str | None:

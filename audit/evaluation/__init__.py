@@ -1,0 +1,1 @@
+"""Sets of questions with known answers, put through ordinary runs and scored."""
