@@ -53,9 +53,9 @@ def says(text: str, expected: str) -> bool:
         return _denies(text) == (words(expected) == ["no"])
     if times := _TIME_OR_SPAN.fullmatch(expected.strip()):
         span = Span(parse_time(times[1]), parse_time(times[2] or times[1]))
-        named = _TIME_OR_SPAN.search(text)
-        is_then = named and span.touches(*[parse_time(named[1])] * 2, slack=2 * _ROUNDING)
-        return bool(is_then) or times[0] in re.findall(_TIME, text)
+        named = re.findall(_TIME, text, re.ASCII)
+        is_then = any(span.touches(t, t, 2 * _ROUNDING) for t in map(parse_time, named[:1]))
+        return is_then or times[0] in named
     wanted = _terms(expected)
     # The times that an answer cites are not the numbers that it gives.
     given = _terms(text if re.search(_TIME, expected) else re.sub(_TIME, " ", text))
