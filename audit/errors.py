@@ -3,13 +3,32 @@
 from videoseek.errors import BadInputError
 
 
-class NotFoundError(BadInputError):
-    pass
+class RefusedError(BadInputError):
+    status: int
+    code: str
 
 
-class ConflictError(BadInputError):
+class NotFoundError(RefusedError):
+    status, code = 404, "not_found"
+
+
+class ConflictError(RefusedError):
     """The request is sound, but the state of things does not allow it."""
 
+    status, code = 409, "conflict"
 
-class ForbiddenError(BadInputError):
-    pass
+
+class ForbiddenError(RefusedError):
+    status, code = 403, "forbidden"
+
+
+class BudgetSpentError(RefusedError):
+    status, code = 402, "budget_spent"
+
+
+class BusyError(RefusedError):
+    status, code = 503, "busy"
+
+
+class RateLimitedError(RefusedError):
+    status, code = 429, "rate_limited"

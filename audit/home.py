@@ -33,6 +33,12 @@ def home() -> Path:
     return Path(settings.HOME)
 
 
+def release_connection() -> None:
+    """Before a long wait, so that a hundred waiting threads need only a few connections."""
+    if connection.vendor != "sqlite":
+        connection.close()
+
+
 def _is_current() -> bool:
     # Two processes that both switch a new SQLite file to WAL do not wait for each other.
     if not (home() / "ready").exists():

@@ -4,15 +4,41 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
+import environ
 import pytest
+from django.core.cache import cache
 from django.core.management import execute_from_command_line
-from django.db import connection
+from django.db import connections
 
 from audit.accounts.callers import terminal_caller
 from audit.home import set_up
 from tests.scripted.footage import SUBTITLES, write_story
 from tests.scripted.server import ScriptedServer
+from tests.servers import MissingProgramError, Postgres
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="in place of SQLite")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.postgres:
+        items[:] = [item for item in items if not item.get_closest_marker("sqlite_only")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A missing program skips a test. In CI only absent sample files may skip one."""
+    report = yield
+    if not os.environ.get("CI"):
+        if call.excinfo and call.excinfo.errisinstance(MissingProgramError):
+            report.outcome = "skipped"
+            report.longrepr = (str(item.path), 0, str(call.excinfo.value))
+    elif report.skipped and Path("../shared/samples").exists():
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
 
 
 @dataclass
@@ -39,26 +65,44 @@ def subtitles(story):
 
 
 @pytest.fixture(scope="session")
-def empty_home(tmp_path_factory):
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def empty_home(tmp_path_factory, request):
+    """Set up as a first command does it; with --postgres, that server's first database too."""
     folder = tmp_path_factory.mktemp("empty") / "home"
-    environment = os.environ | {"VIDEOSEEK_HOME": str(folder), "DATABASE_URL": ""}
+    url = (
+        request.getfixturevalue("postgres").url("template1")
+        if request.config.option.postgres
+        else ""
+    )
+    environment = os.environ | {"VIDEOSEEK_HOME": str(folder), "DATABASE_URL": url}
     subprocess.run([sys.executable, "manage.py", "runs"], env=environment, check=True)
     return folder
 
 
 @pytest.fixture
-def home(empty_home, tmp_path, settings, monkeypatch, django_db_blocker):
+def home(empty_home, tmp_path, settings, monkeypatch, django_db_blocker, request):
     """A data folder with a database of its own, since a ledger cannot be emptied."""
     folder = shutil.copytree(empty_home, tmp_path / "home")
     settings.HOME, settings.MEDIA_ROOT = folder, folder / "files"
     settings.FILE_UPLOAD_TEMP_DIR = folder / "incoming"
+    url, database = "", connections.settings["default"] | {"NAME": folder / "videoseek.sqlite3"}
+    if request.config.option.postgres:
+        url = request.getfixturevalue("postgres").new_database()
+        database |= environ.Env.db_url_config(url) | {"OPTIONS": {}}
     monkeypatch.setenv("VIDEOSEEK_HOME", str(folder))
-    monkeypatch.delenv("DATABASE_URL", raising=False)
-    monkeypatch.setitem(connection.settings_dict, "NAME", folder / "videoseek.sqlite3")
+    monkeypatch.setenv("DATABASE_URL", url)
+    monkeypatch.setitem(connections.settings, "default", database)
+    connections["default"] = connections.create_connection("default")
+    cache.clear()
     with django_db_blocker.unblock():
         set_up()
         yield folder
-        connection.close()
+        connections["default"].close()
 
 
 @pytest.fixture

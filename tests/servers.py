@@ -1,6 +1,7 @@
 """Throwaway PostgreSQL, Redis and S3 servers on loopback, for tests and benchmarks."""
 
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -93,6 +94,11 @@ class Postgres(Server):
     def url(self, database="postgres"):
         return f"postgresql://test@127.0.0.1:{self.port}/{database}"
 
+    def new_database(self, template="template1"):
+        name = f"test_{secrets.token_hex(6)}"
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return self.url(name)
+
     def is_ready(self):
         return self.execute("SELECT 1")
 
@@ -109,3 +115,41 @@ class Redis(Server):
     @property
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"
+
+
+class S3(Server):
+    """SeaweedFS."""
+
+    def command(self):
+        ports = {f"{part}.port": free_port() for part in ("master", "volume", "filer")}
+        ports |= {f"{name}.grpc": free_port() for name in [*ports, "s3.port"]}
+        ports |= {"s3.port": self.port, "s3.port.iceberg": 0}
+        return [
+            *(program("weed"), "server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"),
+            *("-master.telemetry=false", "-master.raftHashicorp", "-master.volumeSizeLimitMB=64"),
+            *("-volume.minFreeSpace=0", "-volume.max=100"),
+            *(f"-{name}={port}" for name, port in ports.items()),
+        ]
+
+    def start(self):
+        os.environ.update(AWS_ACCESS_KEY_ID="test", AWS_SECRET_ACCESS_KEY="test-secret")
+        super().start()
+
+    @property
+    def environment(self):
+        return {
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+
+    def client(self):
+        import boto3
+
+        url = self.environment["AWS_ENDPOINT_URL"]
+        return boto3.client("s3", endpoint_url=url, region_name="us-east-1")
+
+    def new_bucket(self):
+        name = f"test-{secrets.token_hex(6)}"
+        self.client().create_bucket(Bucket=name)
+        return name

@@ -125,7 +125,7 @@ class ToolCalled(_StepEvent):
 
 class ToolRefused(_StepEvent):
     type: Literal["tool.refused"] = "tool.refused"
-    cause: Literal["arguments", "budget", "citations", "verifier"]
+    cause: Literal["arguments", "budget", "citations", "verifier", "video"]
     reason: str
 
 

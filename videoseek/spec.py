@@ -33,6 +33,8 @@ class Origin(Frozen):
     kind: Literal["fork", "rerun"]
     run: str
     after_turn: int | None = None
+    continues: bool = False
+    """It takes a failed run up at its last good step."""
 
 
 class RunSpec(Frozen):
@@ -48,6 +50,8 @@ class RunSpec(Frozen):
     tools: tuple[ToolSchema, ...]
     project: str
     actor: str
+    payer: str | None = None
+    """The API key whose budget it draws on."""
     purpose: Purpose = "question"
     origin: Origin | None = None
     given: tuple[Look | Transcript, ...] | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from django.db import transaction
 
@@ -10,6 +11,8 @@ from audit.identifiers import new_id
 from audit.ledger import log, streams
 from audit.ledger.format import Body, Head
 from audit.runs import catalogue, leases, projection
+from audit.runs.admission import admit
+from audit.runs.doorbell import ring
 from audit.runs.lookup import check_not_erased
 from audit.runs.models import Run, Video
 from videoseek import drafting
@@ -87,6 +90,7 @@ def open_run(
     """`given` follows the request, as a fork's inherited turns do."""
     log.lock()  # Erasure takes it too, so that no run is opened on what is being erased.
     check_not_erased(source)
+    spec = admit(caller, spec)
     run_id = new_id()
     named = list(dict.fromkeys([*content, *([spec.speech.sha256] if spec.speech else [])]))
     head = Head(f"run/{run_id}")
@@ -96,4 +100,6 @@ def open_run(
     if caller.attends:
         # The lease keeps the sweeper from failing it before its terminal takes it up.
         Run.objects.filter(id=run_id).update(attended=True, lease_until=leases.lease_end())
+    else:
+        transaction.on_commit(partial(ring, run.lane), robust=True)
     return run

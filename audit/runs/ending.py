@@ -4,14 +4,18 @@ from django.db import transaction
 from django.db.models import Q
 
 from audit.accounts.callers import Caller
+from audit.accounts.models import Role
 from audit.errors import ConflictError
 from audit.ledger import log, streams
 from audit.runs import leases, projection
 from audit.runs.models import ACTIVE, Run
+from audit.runs.record import Record
 from videoseek.events import RunCancelled, RunFailed
 
 
 def cancel(caller: Caller, run: Run) -> Run:
+    if Record.of(run).trajectory.spec.actor != caller.actor:
+        caller.require(Role.OPERATOR)
     if not _end(run, RunCancelled(actor=caller.actor), caller.actor, Q(state__in=ACTIVE)):
         raise ConflictError(f"Run {run.id} has already ended; there is nothing to cancel.")
     return Run.objects.get(id=run.id)

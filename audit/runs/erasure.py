@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from audit.accounts.callers import Caller
+from audit.accounts.models import Role
 from audit.errors import ConflictError
 from audit.ledger import erasing, log, streams
 from audit.ledger.chain import content_named
@@ -14,6 +15,7 @@ from videoseek.drafting import checked_note
 
 def erase(caller: Caller, subject: Run | Video, *, reason: str) -> list[str]:
     """Returns the streams erased. Erasing again completes an erasure that was cut short."""
+    caller.require(Role.ADMIN)
     erased = erase_content(caller, subject, reason=checked_note(reason, "reason"))
     erasing.flush_erased_pages()
     return erased

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from videoseek.evidence import Span
 from videoseek.frozen import Frozen
 from videoseek.spec import VideoFacts
 from videoseek.speech import Speech
@@ -32,4 +33,59 @@ class RetentionSet(Frozen):
     type: Literal["retention.set"] = "retention.set"
     held: bool
     retain_until: datetime | None
+    reason: str
+
+
+Verdict = Literal["approved", "rejected", "more_evidence"]
+Cause = Literal["localization", "premature_stopping", "observation", "reasoning"]
+
+
+class Truth(Frozen):
+    """What a reviewer knows."""
+
+    expected: str | None = None
+    evidence: tuple[Span, ...] = ()
+    """Where the video shows it."""
+
+
+class Reviewed(Truth):
+    type: Literal["reviewed"] = "reviewed"
+    verdict: Verdict
+    note: str = ""
+    citations: tuple[bool | None, ...] = ()
+    """Whether each citation of the answer holds, in their order."""
+
+
+class Trial(Frozen):
+    """Forks that make one change, to see whether it repairs the run."""
+
+    change: str
+    runs: tuple[str, ...]
+    repaired: int
+
+
+class Finding(Frozen):
+    cause: Cause
+    confirmed: bool = False
+    turn: int
+    events: tuple[int, ...]
+    why: str
+    remedy: str
+    trial: Trial | None = None
+
+
+class Diagnosed(Truth):
+    type: Literal["diagnosed"] = "diagnosed"
+    outcome: Literal["right", "wrong", "unjudged", "operational_error"]
+    error_code: str | None = None
+    causes: tuple[Finding, ...] = ()
+    """The likeliest first. None for a wrong answer means inconclusive."""
+    undecided: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    control: Trial | None = None
+
+
+class CauseOverruled(Frozen):
+    type: Literal["cause.overruled"] = "cause.overruled"
+    cause: Cause | Literal["inconclusive"]
     reason: str

@@ -7,13 +7,14 @@ from functools import partial
 
 from django.db import InterfaceError, OperationalError
 
+from audit.home import release_connection
 from audit.runs import content, leases
 from audit.runs.models import Run
 from audit.runs.record import Record
 from audit.runs.writer import SupersededError, Writer
 from videoseek import loop, media
 from videoseek.errors import BadInputError, RunError
-from videoseek.events import Event, RunFailed
+from videoseek.events import Event, ModelCalled, RunFailed
 from videoseek.journal import Journal
 from videoseek.models.connect import connect
 from videoseek.progress import Progress, silent
@@ -37,6 +38,8 @@ def execute(
 
         def commit(event: Event) -> None:
             writer.commit(event)
+            if isinstance(event, ModelCalled):
+                release_connection()
             if watch:
                 watch(event)
 
@@ -72,6 +75,6 @@ def _failure(run: Run, error: Exception) -> RunFailed:
         case OSError():
             code, message = "storage_error", f"A file could not be used: {error.strerror}."
         case _:
-            logger.error("run %s failed", run.id, exc_info=error)
+            logger.error("run failed", exc_info=error, extra={"run": run.id})
             code, message = "internal_error", f"A fault in the program: {type(error).__name__}."
     return RunFailed(code=code, message=message, imposed=True)

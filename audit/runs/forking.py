@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from audit.accounts.callers import Caller
+from audit.accounts.models import Role
 from audit.runs import catalogue
 from audit.runs.asking import open_run
-from audit.runs.models import Run
+from audit.runs.models import Run, State
 from audit.runs.record import Record
 from videoseek import drafting
 from videoseek.errors import BadInputError
@@ -17,7 +17,7 @@ from videoseek.frozen import Frozen
 from videoseek.inheritance import inheritance
 from videoseek.models.casting import ModelChoice, cast_for
 from videoseek.prompts import current_prompts
-from videoseek.spec import LOOP_VERSION, Origin, RunSpec
+from videoseek.spec import LOOP_VERSION, Origin, Purpose, RunSpec
 from videoseek.trajectory import Trajectory
 
 
@@ -28,6 +28,7 @@ class Changes:
     mode: str | None = None
     models: ModelChoice = field(default_factory=ModelChoice)
     limits: Mapping[str, float] = field(default_factory=dict)
+    purpose: Purpose | None = None
 
 
 class Correction(Frozen):
@@ -49,6 +50,7 @@ def fork(
     correction: Correction | None = None,
 ) -> Run:
     """Queue a run that inherits the first turns of another, at no cost, and goes on from there."""
+    caller.require(Role.OPERATOR)
     record = Record.of(run)
     record.check_loop_version()
     inherited = inheritance(record.steps, record.trajectory, after_turn)
@@ -60,7 +62,13 @@ def fork(
     if hint is not None:
         added.append(HintGiven(text=drafting.checked_note(hint, "hint"), actor=caller.actor))
 
-    spec = _respecified(caller, record, changes or Changes(), "fork", so_far.turn.number)
+    origin = Origin(
+        kind="fork",
+        run=run.id,
+        after_turn=so_far.turn.number,
+        continues=run.state == State.FAILED and after_turn is None and not added,
+    )
+    spec = _respecified(caller, record, changes or Changes(), origin)
     given = [
         record.bodies[sequence - 1]._replace(event=event.model_dump(mode="json"))
         for sequence, event in zip(inherited, events, strict=True)
@@ -78,8 +86,9 @@ def rerun(
     caller: Caller, run: Run, *, changes: Changes | None = None, same_evidence: bool = False
 ) -> Run:
     """Queue the same request anew; with `same_evidence`, over the frames that the first saw."""
+    caller.require(Role.OPERATOR)
     record = Record.of(run)
-    spec = _respecified(caller, record, changes or Changes(), "rerun")
+    spec = _respecified(caller, record, changes or Changes(), Origin(kind="rerun", run=run.id))
     spec = spec.but(prompts=current_prompts(), loop_version=LOOP_VERSION)
     if same_evidence:
         calls = [call for call in record.trajectory.calls.values() if not call.refusal]
@@ -95,13 +104,7 @@ def rerun(
     return open_run(caller, spec, source=run, content=list(dict.fromkeys(frames)))
 
 
-def _respecified(
-    caller: Caller,
-    record: Record,
-    changes: Changes,
-    kind: Literal["fork", "rerun"],
-    after_turn: int | None = None,
-) -> RunSpec:
+def _respecified(caller: Caller, record: Record, changes: Changes, origin: Origin) -> RunSpec:
     spec = record.trajectory.spec
     # Profiles are read anew, so that one mended since is used mended, and one removed is not used.
     cast = cast_for(changes.models.in_place_of(spec.cast), catalogue.profiles())
@@ -112,7 +115,8 @@ def _respecified(
         mode=drafting.lowered(spec.mode, cast, changes.limits),
         cast=cast,
         actor=caller.actor,
-        origin=Origin(kind=kind, run=record.id, after_turn=after_turn),
+        purpose=changes.purpose or spec.purpose,
+        origin=origin,
     )
 
 

@@ -17,6 +17,9 @@ class RunFilter(Frozen):
     status: str | None = None
     mode: str | None = None
     error_code: str | None = None
+    review: str | None = None
+    cause: str | None = None
+    purpose: str | None = None
     video: str | None = None
     model: str | None = None
     """As planner or as observer."""
@@ -40,6 +43,9 @@ class RunRow(Frozen):
     planner: str
     observer: str
     parent: str | None
+    purpose: str
+    review: str | None
+    cause: str | None
     degraded: bool
     erased: bool
     frames: int
@@ -52,6 +58,8 @@ class RunRow(Frozen):
         derived = {
             "status": run.status or None,
             "error_code": run.error_code or None,
+            "review": run.review or None,
+            "cause": run.cause or None,
             "answer_text": run.answer or None,
             "video_name": run.video.name,
             "parent": run.parent_id,

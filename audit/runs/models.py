@@ -68,7 +68,7 @@ ACTIVE = (State.QUEUED, State.RUNNING)
 class Run(Retained):
     video = models.ForeignKey(Video, models.PROTECT)
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
-    relation = models.CharField(max_length=8, blank=True)
+    relation = models.CharField(max_length=12, blank=True)
     purpose = models.CharField(max_length=12, default="question")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     question = models.TextField(blank=True)
@@ -83,7 +83,13 @@ class Run(Retained):
     tokens = models.PositiveBigIntegerField(default=0)
     cost_usd = models.FloatField(null=True)
     seconds = models.FloatField(default=0)
+    review = models.CharField(max_length=14, blank=True)
+    cause = models.CharField(max_length=20, blank=True)
+    payer = models.CharField(max_length=16, blank=True)
+    billed_tokens = models.PositiveBigIntegerField(default=0, help_text="Reserved, then spent.")
+    billed_usd = models.FloatField(default=0, help_text="Reserved, then spent.")
 
+    lane = models.CharField(max_length=12, blank=True)
     attended = models.BooleanField(default=False, help_text="A terminal runs it, not a worker.")
     epoch = models.PositiveIntegerField(default=0, help_text="How often it has been taken up.")
     lease_until = models.DateTimeField(null=True)
@@ -92,6 +98,15 @@ class Run(Retained):
         indexes = (
             models.Index(fields=["project", "-created_at", "-id"], name="runs_by_date"),
             models.Index(fields=["state", "created_at"], name="runs_by_state"),
+            models.Index(
+                fields=["payer", "created_at", "state", "billed_tokens", "billed_usd"],
+                name="runs_by_payer",
+            ),
+            models.Index(fields=["project", "mode", "observer", "-created_at"], name="runs_alike"),
+            *(
+                models.Index(fields=["project", name, "-created_at", "-id"], name=f"runs_of_{name}")
+                for name in ("state", "status", "error_code", "review", "cause")
+            ),
         )
 
     def __str__(self) -> str:
@@ -100,3 +115,25 @@ class Run(Retained):
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
+
+
+class Submission(models.Model):
+    """Lets a client repeat a request without starting its runs again."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    request = models.CharField(max_length=64)
+    runs = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class PausedProfile(models.Model):
+    """Its key or quota failed, so workers leave its runs waiting."""
+
+    name = models.TextField(primary_key=True)
+    error_code = models.CharField(max_length=40)
+    since = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

@@ -11,10 +11,15 @@ from audit.ledger import log, streams
 from audit.ledger.format import Entry
 from audit.ledger.models import ErasedStream, Event
 from audit.runs.events import RetentionSet, SubtitlesAdded, VideoAdded
+from audit.runs.judgements import review_state, standing_cause
+from audit.runs.lanes import lane_for
 from audit.runs.models import Run, Video
 from audit.runs.record import Record
 from audit.runs.summary import summarise
+from videoseek import budget
 from videoseek.drafting import checked_text
+from videoseek.models.usage import Charge
+from videoseek.trajectory import Trajectory
 
 BLANK_RUN = {"question": "", "answer": "", "erased": True}
 BLANK_VIDEO = {"sha256": "", "name": "", "size": 0, "facts": None, "speech": None, "erased": True}
@@ -24,11 +29,12 @@ def refresh_run(run_id: str) -> Run:
     record = Record(streams.read(f"run/{run_id}"))
     summary = summarise(record)
     answer, usage, origin = summary.answer, summary.usage, summary.origin
+    spec, billed = record.trajectory.spec, _billed(record.trajectory)
     columns = {
         "video_id": record.video_id,
         "parent_id": origin and origin.run,
-        "relation": origin.kind if origin else "",
-        "purpose": record.trajectory.spec.purpose,
+        "relation": ("continuation" if origin.continues else origin.kind) if origin else "",
+        "purpose": spec.purpose,
         "state": summary.state,
         "question": summary.question,
         "mode": summary.mode,
@@ -42,6 +48,12 @@ def refresh_run(run_id: str) -> Run:
         "tokens": usage.input_tokens + usage.output_tokens,
         "cost_usd": usage.cost_usd,
         "seconds": usage.seconds,
+        "review": review_state(record),
+        "cause": standing_cause(record),
+        "payer": spec.payer or "",
+        "billed_tokens": billed.tokens,
+        "billed_usd": billed.cost_usd or 0,
+        "lane": lane_for(spec),
     }
     return Run.objects.update_or_create(id=run_id, defaults=columns | _common(record.entries))[0]
 
@@ -61,6 +73,14 @@ def refresh_video(video_id: str) -> Video:
         "recorded_at": added.recorded_at,
     }
     return Video.objects.update_or_create(id=video_id, defaults=columns | _common(entries))[0]
+
+
+def _billed(trajectory: Trajectory) -> Charge:
+    """Its ceilings until it ends; then every attempt, the failed ones too."""
+    if trajectory.ending:
+        return budget.total(attempt.charge for attempt in trajectory.own_attempts)
+    ceilings, is_free = trajectory.spec.mode.ceilings, trajectory.spec.cast.is_free
+    return Charge(tokens=ceilings.tokens, cost_usd=0 if is_free else ceilings.cost_usd)
 
 
 def _common(entries: Sequence[Entry]) -> dict[str, Any]:

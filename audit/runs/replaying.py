@@ -12,6 +12,7 @@ class Replay(Frozen):
 
 
 def replay(run: Run) -> Replay:
+    """It changes nothing and costs nothing, so anyone who may read the run may do it."""
     record = Record.of(run)
     record.check_loop_version()
     difference = first_difference(record.steps, record.content)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from audit.accounts.callers import Caller
+from audit.accounts.models import Role
 from audit.errors import ConflictError
 from audit.ledger import log
 from audit.runs import projection
@@ -26,6 +27,7 @@ def set_retention(
     retain_until: datetime | None = None,
 ) -> None:
     """A hold can be placed and released. A date can only be moved later."""
+    caller.require(Role.ADMIN)
     log.lock()
     check_not_erased(subject)
     if retain_until and subject.retain_until and retain_until < subject.retain_until:

@@ -3,6 +3,9 @@
 import hashlib
 import os
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -14,6 +17,7 @@ from audit.identifiers import new_id
 from audit.ledger import log
 from audit.runs import content, projection
 from audit.runs.events import SubtitlesAdded, VideoAdded
+from audit.runs.lookup import check_not_erased
 from audit.runs.models import KnownFile, Video
 from audit.runs.probing import Probe, probe
 from videoseek import media
@@ -47,12 +51,38 @@ def add_video_file(caller: Caller, path: Path, *, progress: Progress = silent) -
     return video
 
 
-def add_subtitles(caller: Caller, video: Video, path: Path) -> Video:
+def add_uploaded_video(
+    caller: Caller, upload: TemporaryUploadedFile, *, recorded_at: datetime | None = None
+) -> Video:
+    with _Draft() as draft:
+        with _named(upload) as path, path.open("rb") as file:
+            probed = probe(path, cache_dir=draft.cache)
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        return draft.keep(caller, upload, upload.name or "video", sha256, probed, recorded_at)
+
+
+def add_uploaded_subtitles(caller: Caller, video: Video, upload: TemporaryUploadedFile) -> Video:
+    """Later runs on the video use them."""
     store = content.VideoContent(video.id)
-    speech = store_subtitles(store, path, media.read_subtitles(path))
+    with _named(upload) as path:
+        cues = media.read_subtitles(path)
     with transaction.atomic():
+        log.lock()
+        check_not_erased(video)
+        speech = store_subtitles(store, path, cues)
         caller.record(video.stream, SubtitlesAdded(speech=speech), store.take_unnamed())
         return projection.refresh_video(video.id)
+
+
+@contextmanager
+def _named(upload: TemporaryUploadedFile) -> Iterator[Path]:
+    """The upload's file, which refusals call by the name that its sender knows."""
+    path = Path(upload.temporary_file_path())
+    try:
+        yield path
+    except BadInputError as error:
+        said = str(error).replace(str(path), path.name)
+        raise BadInputError(said.replace(path.name, upload.name or "The file")) from None
 
 
 def store_subtitles(store: content.VideoContent, path: Path, cues: list[media.Cue]) -> Speech:
@@ -111,10 +141,11 @@ class _Draft:
 
 def _copy(path: Path, copy: TemporaryUploadedFile, progress: Progress) -> str:
     hashed, size = hashlib.sha256(), path.stat().st_size
-    with path.open("rb") as original:
+    with path.open("rb") as original, ThreadPoolExecutor(1) as other_core:
         while chunk := original.read(_CHUNK_BYTES):
-            hashed.update(chunk)
+            hashing = other_core.submit(hashed.update, chunk)
             copy.write(chunk)
+            hashing.result()
             progress("Storing the video", original.tell(), size)
     copy.flush()
     return hashed.hexdigest()

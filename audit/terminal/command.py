@@ -13,7 +13,7 @@ from django.db import OperationalError
 from pydantic_core import to_jsonable_python
 
 from audit import home
-from audit.accounts.callers import Caller, terminal_caller
+from audit.accounts.callers import DEFAULT_PROJECT, Caller, terminal_caller
 from audit.terminal.screen import Screen
 from videoseek.errors import BadInputError
 
@@ -46,6 +46,7 @@ class Command(BaseCommand):
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
         parser.add_argument("--json", action="store_true", help="print JSON for programs")
+        parser.add_argument("--project", default=DEFAULT_PROJECT, metavar="NAME")
         return parser
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -58,9 +59,10 @@ class Command(BaseCommand):
     def caller(self) -> Caller:
         """Sets the data folder up, so a command that never asks for it needs none."""
         home.set_up()
-        return terminal_caller()
+        return terminal_caller(self._project)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        self._project: str = options["project"]
         self.is_json: bool = options["json"]
         self.log = Screen(sys.stderr)
         self.out = Screen(StringIO() if self.is_json else sys.stdout)
@@ -76,10 +78,13 @@ class Command(BaseCommand):
             result, code = self._refusal("interrupted", "Interrupted."), INTERRUPTED
         finally:
             self.log.end_progress()
-        if self.is_json:
-            print(json.dumps(to_jsonable_python(result.data), indent=2))
+        self.give(result.data)
         if code:
             raise SystemExit(code)
+
+    def give(self, data: object) -> None:
+        if self.is_json:
+            print(json.dumps(to_jsonable_python(data), indent=2), flush=True)
 
     def _refusal(self, code: str, message: str) -> Result:
         self.log.say(message, "red")

@@ -5,10 +5,10 @@ from functools import partial
 
 from audit.errors import ConflictError
 from audit.runs import narration
+from audit.runs.detail import detail_of
 from audit.runs.ending import cancel
 from audit.runs.models import Run
-from audit.runs.record import Record
-from audit.runs.summary import AnswerSummary, CitedEvidence, RunSummary, summarise
+from audit.runs.summary import AnswerSummary, CitedEvidence, RunSummary
 from audit.terminal.command import Command, Result
 from audit.terminal.screen import Screen
 from videoseek import events as e
@@ -28,7 +28,7 @@ def attend(command: Command, run: Run) -> Result:
             cancel(command.caller, run)
     command.log.end_progress()
     command.log.say()
-    summary = summarise(Record.of(run))
+    summary = detail_of(run)
     say_outcome(command.out, summary)
     return Result(summary, ok=summary.state == "finished")
 

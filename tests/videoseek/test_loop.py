@@ -34,7 +34,7 @@ def test_totals_are_the_sum_of_what_the_server_reported(ask, cli, server):
     assert shown["usage"]["input_tokens"] == server.reported("input")
     assert shown["usage"]["output_tokens"] == server.reported("output")
     assert shown["usage"]["cost_usd"] is None
-    assert shown == run | {"children": []}
+    assert shown == run
 
 
 def test_each_planner_request_extends_the_one_before(ask, server, subtitles):

@@ -20,6 +20,16 @@ class Cast(Frozen):
     def unpriced(self) -> list[str]:
         return [name for name, profile in self.profiles.items() if not profile.prices]
 
+    @property
+    def looks_locally(self) -> bool:
+        observers = [self.observer, *self.tool_observers.values()]
+        return any(not self.profiles[name].is_hosted for name in observers)
+
+    @property
+    def is_free(self) -> bool:
+        rates = [each for profile in self.profiles.values() for each in profile.prices]
+        return not self.unpriced and not any(each.input or each.output for each in rates)
+
     def planners(self) -> list[Profile]:
         return self._with_fallbacks(self.planner)
 

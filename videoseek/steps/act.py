@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from pydantic import ValidationError
 
-from videoseek.errors import first_problem
+from videoseek.errors import BadInputError, first_problem
 from videoseek.events import EvidenceGathered, Step, ToolCalled, ToolRefused
 from videoseek.journal import Journal, timed
 from videoseek.models.messages import ToolCall
@@ -87,11 +87,15 @@ def _check(trajectory: Trajectory, step: Step, action: Seeking, must_answer: boo
 def _gather(journal: Journal, step: Step, action: Seeking) -> None:
     trajectory = journal.trajectory
 
-    def gather(world: World) -> EvidenceGathered:
+    def gather(world: World) -> EvidenceGathered | ToolRefused:
         action.prepare(trajectory, world)
-        evidence, latency = timed(lambda: action.gather(trajectory, world))
+        try:
+            evidence, latency = timed(lambda: action.gather(trajectory, world))
+        except BadInputError as damage:
+            return ToolRefused(step=step, cause="video", reason=str(damage))
         return EvidenceGathered(
             step=step, began=trajectory.clock, latency=latency, evidence=evidence
         )
 
-    journal.perform((EvidenceGathered,), step, gather)
+    kinds: tuple[type[EvidenceGathered | ToolRefused], ...] = (EvidenceGathered, ToolRefused)
+    journal.perform(kinds, step, gather)

@@ -3,6 +3,7 @@ from typing import Any
 
 from audit.home import home
 from audit.runs import catalogue
+from audit.runs.outages import resume_profile
 from audit.terminal import command
 from videoseek.models.casting import resolve
 from videoseek.models.local import is_installed
@@ -31,6 +32,8 @@ class Command(command.Command):
             else:
                 says = "The local models are not installed; run pip install '.[local]'."
                 checks = [Check(name="installed", ok=False, says=says)]
+            if profile.is_hosted and all(check.ok for check in checks):
+                resume_profile(self.caller, profile.name)
             self.out.say(profile.name, "bold")
             for check in checks:
                 mark, style = ("ok", "") if check.ok else ("FAILED", "red")

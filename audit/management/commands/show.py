@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from audit.runs.detail import detail_of
 from audit.runs.housekeeping import keep_house
 from audit.runs.listing import EventRow
 from audit.runs.lookup import find_run
 from audit.runs.record import Record
-from audit.runs.summary import summarise
 from audit.terminal import command
 from audit.terminal.runs import say_outcome, say_step
 
@@ -21,19 +21,17 @@ class Command(command.Command):
         run = find_run(self.caller, options["run"])
         keep_house()
         record = Record.of(run)
-        summary = summarise(record)
+        summary = detail_of(run, record)
         self.out.say(f"{summary.video.name}: {summary.question}\n", "bold")
         for event in record.steps.values():
             say_step(self.out, event)
         self.out.say()
         say_outcome(self.out, summary)
-        children = [
-            {"id": child.id, "kind": child.relation}
-            for child in run.children.order_by("created_at")
-        ]
-        for child in children:
-            self.out.say(f"{child['kind'].capitalize():<9} {child['id']}")
-        data = {**dict(summary), "children": children}
+        for child in summary.children:
+            self.out.say(f"{child.kind.capitalize():<9} {child.id}")
+        for review in summary.reviews:
+            self.out.say(f"Review    {review.verdict} by {review.actor}. {review.note}")
+        data = dict(summary)
         if options["events"]:
             data["events"] = events = [EventRow.of(entry) for entry in record.entries]
             self.out.say()

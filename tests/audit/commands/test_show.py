@@ -8,7 +8,7 @@ def test_show_needs_nothing_but_the_events(ask, cli, home, subtitles):
     shutil.rmtree(home / "files")
     Run.objects.update(state="failed", question="", tokens=0, answer="")
 
-    assert cli("show", run["id"][:6], "--json").json == run | {"children": []}
+    assert cli("show", run["id"][:6], "--json").json == run
     assert "[1.1] focus" in cli("show", run["id"]).out
 
 

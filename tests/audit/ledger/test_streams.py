@@ -9,6 +9,10 @@ from audit.ledger.format import Body, Head
 from videoseek.content import canonical
 
 NOTE = Body("project", "someone", {"type": "note", "text": "private"})
+WHOLESALE = {
+    "sqlite": "INSERT OR REPLACE INTO ledger_event SELECT * FROM ledger_event",
+    "postgresql": "TRUNCATE ledger_event",
+}
 
 
 def test_each_header_names_the_one_before_and_holds_nothing_personal(ask):
@@ -34,7 +38,7 @@ def test_each_header_names_the_one_before_and_holds_nothing_personal(ask):
         "UPDATE ledger_event SET body = header",
         "UPDATE ledger_event SET body = NULL, salt = NULL",
         "DELETE FROM ledger_event",
-        "INSERT OR REPLACE INTO ledger_event SELECT * FROM ledger_event",
+        "{wholesale}",
         "UPDATE ledger_leaf SET head = ''",
         "DELETE FROM ledger_leaf",
     ],
@@ -43,7 +47,7 @@ def test_the_database_refuses_to_change_the_ledger(home, statement):
     streams.record("video/1", NOTE)
 
     with pytest.raises(IntegrityError, match="append-only"), connection.cursor() as cursor:
-        cursor.execute(statement)
+        cursor.execute(statement.format(wholesale=WHOLESALE[connection.vendor]))
 
 
 def test_of_two_appends_after_one_head_only_the_first_succeeds(home):

@@ -11,6 +11,9 @@ from tests.scripted.forging import FORGERIES
 @pytest.fixture
 def unguarded(home):
     with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("DROP FUNCTION ledger_refuse CASCADE")
+            return
         cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
         for (name,) in cursor.fetchall():
             cursor.execute(f"DROP TRIGGER {name}")

@@ -45,6 +45,7 @@ def test_erasing_a_run_takes_its_forks_and_leaves_another_run_whole(
     assert cli("export", kept["id"], "--out", tmp_path / "kept.zip").code == 0
 
 
+@pytest.mark.sqlite_only
 def test_after_erasing_a_video_no_file_holds_its_words(marked, ask, cli, home, tmp_path):
     run = marked()
     cli("export", run["id"], "--out", tmp_path / "run.zip")
@@ -64,6 +65,7 @@ def test_after_erasing_a_video_no_file_holds_its_words(marked, ask, cli, home, t
     bystander.close()
 
 
+@pytest.mark.sqlite_only
 def test_no_word_survives_in_pages_that_the_database_once_rearranged(home):
     chance = random.Random(1)
     with transaction.atomic(), connection.cursor() as cursor:
@@ -80,6 +82,7 @@ def test_no_word_survives_in_pages_that_the_database_once_rearranged(home):
     assert files_with(MARKER, home) == []
 
 
+@pytest.mark.sqlite_only
 def test_an_erasure_that_a_reader_holds_up_says_so_and_can_be_completed(marked, cli, home):
     run = marked()
     reader = sqlite3.connect(home / "videoseek.sqlite3", isolation_level=None)

@@ -28,7 +28,12 @@ def test_a_fork_inherits_turns_at_no_cost_and_leaves_its_parent_alone(
     assert fork["answer"]["citations"][0]["frames"] == parent["answer"]["citations"][0]["frames"]
     assert (fork["usage"]["model_calls"], len(other.received)) == (1, 1)
     assert [began["inherited"] for began in events(fork, "turn.began")] == [True, False]
-    assert fork["origin"] == {"kind": "fork", "run": parent["id"], "after_turn": 1}
+    assert fork["origin"] == {
+        "kind": "fork",
+        "run": parent["id"],
+        "after_turn": 1,
+        "continues": False,
+    }
     assert cli("show", parent["id"], "--json").json["children"] == [
         {"id": fork["id"], "kind": "fork"}
     ]

@@ -1,0 +1,1 @@
+"""`/api/v1/`: thin callers of the actions in `audit`."""

@@ -1,0 +1,1 @@
+"""Reviews, and why a run failed: suspected from its record, confirmed by forks."""

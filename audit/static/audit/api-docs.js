@@ -1,0 +1,2 @@
+const page = document.getElementById("docs");
+SwaggerUIBundle({ url: page.dataset.openapi, domNode: page, deepLinking: true, validatorUrl: null });

@@ -1,0 +1,1 @@
+"""Pages for people. They act only through the functions of `audit`."""
