@@ -50,6 +50,10 @@ class Variant:
             names.append(cast.verifier)
         return " / ".join(dict.fromkeys(names))
 
+    @property
+    def lacks_search(self) -> bool:
+        return not self.uniform_frames and "search" not in self.terms.mode.tools
+
     def _changed(self, change: str) -> Self:
         mode = self.terms.mode
         kind, _, value = change.partition(":")

@@ -72,7 +72,12 @@ def _table(text: str) -> Iterator[Row]:
 def _parquet(path: Path) -> list[Any]:
     from arro3.io import read_parquet
 
+    # The library panics on a file without its closing mark, as a cut-off download is.
+    if not path.read_bytes()[4:].endswith(b"PAR1"):
+        raise ValueError("it is no whole Parquet file")
     try:
         return [row for rows in read_parquet(path) for row in rows.to_struct_array().to_pylist()]
-    except Exception as error:  # The library raises no narrower type.
-        raise ValueError("it is no whole Parquet file") from error
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # Its panics are no Exception.
+        raise ValueError("it is a damaged Parquet file") from error

@@ -1,6 +1,7 @@
-import audit.identifiers
 import django.db.models.deletion
 from django.db import migrations, models
+
+import audit.identifiers
 
 
 class Migration(migrations.Migration):

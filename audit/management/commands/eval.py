@@ -65,7 +65,9 @@ class Command(command.Command):
         terms = Terms.of(options["mode"], model_choice(options), limits(options))
         names = [*options["variant"], *(PAPER_TABLE if options["paper_table"] else ())]
         variants = [Variant.named(name, terms) for name in dict.fromkeys(names or [FULL])]
-        _check_planner(variants)
+        is_guided = not terms.cast.planners()[0].is_hosted
+        if is_guided and any(variant.lacks_search for variant in variants):
+            self.log.say("Without search the guided planner finds little; see --planner.", "yellow")
         plot_file = options["plot"] and check_writable(options["plot"], ".svg")
         at_hand = [question for question in read.questions if library.video(question)]
         is_hosted = terms.cast.profiles[terms.cast.observer].is_hosted
@@ -97,14 +99,3 @@ class Command(command.Command):
             r.errors for r in report.results if (r.mode, r.model, r.variant) in asked
         )
         return command.Result(dict(census) | dict(report), ok=not has_failures)
-
-
-def _check_planner(variants: list[Variant]) -> None:
-    for variant in variants:
-        terms = variant.terms
-        can_seek = variant.uniform_frames or "search" in terms.mode.tools
-        if not can_seek and not terms.cast.planners()[0].is_hosted:
-            raise BadInputError(
-                f"The guided planner finds nothing without search, which {variant.name} leaves "
-                "out; name a hosted planner with --planner."
-            )
