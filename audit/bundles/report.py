@@ -6,7 +6,9 @@ from django.template.loader import render_to_string
 
 from audit.ledger.receipts import Receipt
 from audit.runs import narration
+from audit.runs.detail import reviews_of
 from audit.runs.events import RetentionSet, RunExported
+from audit.runs.judgements import latest_diagnosis
 from audit.runs.record import Record
 from audit.runs.summary import summarise
 from videoseek.events import TurnBegan
@@ -48,6 +50,8 @@ def render_report(record: Record, receipt: Receipt) -> str:
         "coverage": narration.coverage_line(run.coverage),
         "usage": narration.usage_line(run.usage),
         "steps": steps,
+        "reviews": reviews_of(record),
+        "diagnosis": latest_diagnosis(record),
         "exports": list(record.all_of(RunExported)),
         "retentions": list(record.all_of(RetentionSet)),
         "receipt": receipt,

@@ -22,6 +22,12 @@ class Review(Reviewed):
     actor: str
     time: datetime
 
+    @property
+    def verdict_in_words(self) -> str:
+        return (
+            "More evidence asked for" if self.verdict == "more_evidence" else self.verdict.title()
+        )
+
 
 class RunDetail(RunSummary):
     children: tuple[Child, ...]

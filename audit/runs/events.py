@@ -57,20 +57,27 @@ class Reviewed(Truth):
 
 
 class Trial(Frozen):
-    """Forks that make one change, to see whether it repairs the run."""
+    """Forks that make one change, beside controls that make none."""
 
     change: str
-    runs: tuple[str, ...]
-    repaired: int
+    forks: tuple[str, ...]
+    controls: tuple[str, ...]
+    forks_right: int | None = None
+    controls_right: int | None = None
 
 
 class Finding(Frozen):
     cause: Cause
     confirmed: bool = False
     turn: int
+    """Where the run went wrong."""
     events: tuple[int, ...]
     why: str
     remedy: str
+    call: str | None = None
+    """The observation at fault, if one is."""
+    suspected: bool = True
+    """False for a cause that is only tried, because it looks like a suspected one."""
     trial: Trial | None = None
 
 
@@ -79,10 +86,13 @@ class Diagnosed(Truth):
     outcome: Literal["right", "wrong", "unjudged", "operational_error"]
     error_code: str | None = None
     causes: tuple[Finding, ...] = ()
-    """The likeliest first. None for a wrong answer means inconclusive."""
+    """The likeliest first. A wrong answer with none is inconclusive."""
     undecided: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    control: Trial | None = None
+    judge: str | None = None
+    """The run in which a model judged whether an observation held the fact."""
+    awaits: tuple[str, ...] = ()
+    """Runs that were started to test it. A later diagnosis gives their result."""
 
 
 class CauseOverruled(Frozen):

@@ -1,7 +1,7 @@
 """New runs from an old one, which never changes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from audit.accounts.callers import Caller
 from audit.accounts.models import Role
@@ -29,6 +29,8 @@ class Changes:
     models: ModelChoice = field(default_factory=ModelChoice)
     limits: Mapping[str, float] = field(default_factory=dict)
     purpose: Purpose | None = None
+    only_answer: bool = False
+    """Takes every other tool away."""
 
 
 class Correction(Frozen):
@@ -68,7 +70,7 @@ def fork(
         after_turn=so_far.turn.number,
         continues=run.state == State.FAILED and after_turn is None and not added,
     )
-    spec = _respecified(caller, record, changes or Changes(), origin)
+    spec = respecified(caller, record, changes or Changes(), origin)
     given = [
         record.bodies[sequence - 1]._replace(event=event.model_dump(mode="json"))
         for sequence, event in zip(inherited, events, strict=True)
@@ -88,14 +90,14 @@ def rerun(
     """Queue the same request anew; with `same_evidence`, over the frames that the first saw."""
     caller.require(Role.OPERATOR)
     record = Record.of(run)
-    spec = _respecified(caller, record, changes or Changes(), Origin(kind="rerun", run=run.id))
+    changes = replace(changes or Changes(), only_answer=same_evidence)
+    spec = respecified(caller, record, changes, Origin(kind="rerun", run=run.id))
     spec = spec.but(prompts=current_prompts(), loop_version=LOOP_VERSION)
     if same_evidence:
         calls = [call for call in record.trajectory.calls.values() if not call.refusal]
         given = [c.evidence for c in calls if c.evidence and not isinstance(c.evidence, Leads)]
         spec = spec.but(
             given=tuple(given),
-            mode=spec.mode.but(tools=(), once=()),
             speech=record.trajectory.speech,
         )
     looks = [evidence for evidence in spec.given or () if isinstance(evidence, Look)]
@@ -104,12 +106,15 @@ def rerun(
     return open_run(caller, spec, source=run, content=list(dict.fromkeys(frames)))
 
 
-def _respecified(caller: Caller, record: Record, changes: Changes, origin: Origin) -> RunSpec:
+def respecified(caller: Caller, record: Record, changes: Changes, origin: Origin) -> RunSpec:
     spec = record.trajectory.spec
     # Profiles are read anew, so that one mended since is used mended, and one removed is not used.
     cast = cast_for(changes.models.in_place_of(spec.cast), catalogue.profiles())
     if changes.mode:
         mode = catalogue.mode_named(changes.mode).for_length(spec.span.length)
+        spec = spec.but(mode=mode, tools=drafting.tool_schemas(mode))
+    if changes.only_answer:
+        mode = spec.mode.but(tools=(), once=())
         spec = spec.but(mode=mode, tools=drafting.tool_schemas(mode))
     return spec.but(
         mode=drafting.lowered(spec.mode, cast, changes.limits),

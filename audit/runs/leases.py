@@ -1,8 +1,8 @@
 """One process at a time holds a run, for as long as it keeps saying so."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -42,15 +42,24 @@ def take(run: Run) -> Head | None:
     return streams.append_last(run.stream, body).head
 
 
+def kept_alive(run: Run) -> AbstractContextManager[None]:
+    return _renewed(Q(id=run.id, epoch=run.epoch))
+
+
+def kept_waiting(runs: Sequence[Run]) -> AbstractContextManager[None]:
+    """For a terminal's runs that wait their turn, so that they do not count as abandoned."""
+    return _renewed(Q(id__in=[run.id for run in runs], state=State.QUEUED, attended=True))
+
+
 @contextmanager
-def kept_alive(run: Run) -> Iterator[None]:
+def _renewed(held: Q) -> Iterator[None]:
     done = threading.Event()
 
     def beat() -> None:
         while not done.wait(settings.LEASE_SECONDS / 3):
             # The database may be restarting; the next beat tries again.
             with suppress(DatabaseError, InterfaceError):
-                Run.objects.filter(id=run.id, epoch=run.epoch).update(lease_until=lease_end())
+                Run.objects.filter(held).update(lease_until=lease_end())
             connection.close()
 
     threading.Thread(target=beat, daemon=True).start()

@@ -72,6 +72,7 @@ class Run(Retained):
     purpose = models.CharField(max_length=12, default="question")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     question = models.TextField(blank=True)
+    question_type = models.CharField(max_length=16, blank=True)
     mode = models.TextField(blank=True)
     planner = models.TextField(blank=True)
     observer = models.TextField(blank=True)

@@ -19,6 +19,7 @@ from audit.runs.summary import summarise
 from videoseek import budget
 from videoseek.drafting import checked_text
 from videoseek.models.usage import Charge
+from videoseek.question_types import type_of
 from videoseek.trajectory import Trajectory
 
 BLANK_RUN = {"question": "", "answer": "", "erased": True}
@@ -37,6 +38,7 @@ def refresh_run(run_id: str) -> Run:
         "purpose": spec.purpose,
         "state": summary.state,
         "question": summary.question,
+        "question_type": type_of(summary.question),
         "mode": summary.mode,
         "planner": summary.models.planner,
         "observer": summary.models.observer,

@@ -12,6 +12,7 @@ from audit.ledger import streams
 from audit.ledger.format import Entry
 from audit.runs.content import VideoContent
 from audit.runs.models import Run
+from videoseek import events as e
 from videoseek.content import ContentStore
 from videoseek.events import EVENT_TYPES, Event, read_event
 from videoseek.spec import LOOP_VERSION
@@ -55,6 +56,19 @@ class Record:
     @cached_property
     def trajectory(self) -> Trajectory:
         return Trajectory.of(self.steps.values(), self.content)
+
+    @cached_property
+    def outcome_events(self) -> dict[str | None, int]:
+        """The event that holds what came of each call; under None, that of the speech."""
+        holders: dict[str | None, int] = {None: 1}
+        for sequence, event in self.steps.items():
+            if isinstance(event, e.ToolCalled | e.ToolRefused | e.EvidenceGathered | e.Observed):
+                holders[event.step.call_id] = sequence
+            elif isinstance(event, e.ObservationCorrected):
+                holders[event.call] = sequence
+            elif isinstance(event, e.SpeechTranscribed):
+                holders[None] = sequence
+        return holders
 
     @property
     def named_content(self) -> list[str]:

@@ -149,15 +149,7 @@ def _is_degraded(trajectory: Trajectory, replied: list[e.ModelCalled]) -> bool:
 
 
 def _answer(record: Record, answer: Answer) -> AnswerSummary:
-    holders: dict[str | None, int] = {None: 1}  # The request pins the subtitles.
-    for sequence, event in record.steps.items():
-        if isinstance(event, e.EvidenceGathered | e.Observed):
-            holders[event.step.call_id] = sequence
-        elif isinstance(event, e.ObservationCorrected):
-            holders[event.call] = sequence
-        elif isinstance(event, e.SpeechTranscribed):
-            holders[None] = sequence
-    citations = answer.citations
+    holders, citations = record.outcome_events, answer.citations
     return AnswerSummary(
         **answer.model_dump(exclude={"claims"}),
         citations=tuple(CitedEvidence(**c.model_dump(), event=holders[c.call]) for c in citations),

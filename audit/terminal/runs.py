@@ -1,5 +1,6 @@
 """A run in a terminal: its steps as they happen, then its answer."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -7,6 +8,7 @@ from audit.errors import ConflictError
 from audit.runs import narration
 from audit.runs.detail import detail_of
 from audit.runs.ending import cancel
+from audit.runs.leases import kept_waiting
 from audit.runs.models import Run
 from audit.runs.summary import AnswerSummary, CitedEvidence, RunSummary
 from audit.terminal.command import Command, Result
@@ -82,3 +84,21 @@ def _citation_line(citation: CitedEvidence) -> str:
     if citation.kind == "frame":
         source = f"{narration.counted(len(citation.frames), 'frame')} seen by {citation.observer}"
     return f"{format_span(citation.start, citation.end)}, {source}: {citation.quote}"
+
+
+def attend_all(command: Command, runs: Sequence[Run], task: str) -> None:
+    """Execute the runs here, one after another. Ctrl-C cancels those that are left."""
+    from audit.runs.execution import execute
+
+    try:
+        with kept_waiting(runs):
+            for done, run in enumerate(runs):
+                command.log.progress(task, done, len(runs))
+                execute(run, progress=command.log.progress)
+    except KeyboardInterrupt:
+        for run in runs:
+            with suppress(ConflictError):
+                cancel(command.caller, run)
+        raise
+    finally:
+        command.log.end_progress()

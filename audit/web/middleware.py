@@ -56,6 +56,8 @@ def refuse_unwanted_bodies(handle: Handler) -> Handler:
     """Before anything reads them. The API checks its keys before it reads, too."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path != "/healthz":  # A load balancer calls it by address.
+            request.get_host()  # Refuses a name that is not ours, as in DNS rebinding.
         declared = request.headers.get("Content-Length", "")
         size = int(declared) if declared.isdecimal() else 0
         if "chunked" in request.headers.get("Transfer-Encoding", ""):

@@ -6,6 +6,7 @@ import threading
 from django.db import DatabaseError, InterfaceError, connection
 from django.db.models import Count, Max, Q, QuerySet
 
+from audit.diagnosis.diagnosing import settle_parent
 from audit.home import release_connection
 from audit.ledger.models import Event
 from audit.runs import leases
@@ -80,6 +81,7 @@ def _work_on(run: Run) -> None:
         execute(run)
         run.refresh_from_db()
         pause_if_needed(run)
+        settle_parent(run)
         logger.info("run left", extra={"run": run.id, "state": run.state, "code": run.error_code})
 
 

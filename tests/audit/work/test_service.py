@@ -150,7 +150,7 @@ def test_a_first_serve_is_safe_and_refuses_a_strangers_upload_unread(one_machine
             assert connection.recv(12) == b"HTTP/1.1 401"
     assert httpx2.get(re.search(r"once: (\S+)", one_machine.log)[1]).status_code == 200
     assert (
-        httpx2.get(f"{one_machine.url}/healthz", headers={"Host": "other.test"}).status_code == 400
+        httpx2.get(f"{one_machine.url}/sign-in", headers={"Host": "other.test"}).status_code == 400
     )
     docs = httpx2.get(f"{one_machine.url}/api/v1/docs").text
     assets = re.findall(r'(?:src|href)="(/[^"]+)', docs)
