@@ -30,7 +30,7 @@ class QuestionSet:
 
 
 def read_questions(path: Path) -> QuestionSet:
-    rows = [each for row in read_rows(path) for each in _unnested(row)]
+    rows = [_respelled(each) for row in read_rows(path) for each in _unnested(row)]
     if not rows:
         raise BadInputError(f"{path.name} holds no questions; give a file with at least one.")
     name, read = _format_of(rows[0], path)
@@ -56,11 +56,11 @@ def _lvbench(row: Row) -> Question:
 
 def _video_mme(row: Row) -> Question:
     # The JSON edition names a video's file only in its address.
-    video = row.get("videoID") or str(row.get("url") or "").partition("v=")[2] or row["video_id"]
+    video = row.get("videoid") or str(row.get("url") or "").partition("v=")[2] or row["video_id"]
     types = [row.get("task_type"), row.get("duration")]
     return _question(
-        row | {"videoID": video, "types": types},
-        ("question_id", "videoID", "types"),
+        row | {"videoid": video, "types": types},
+        ("question_id", "videoid", "types"),
         _cell(row, "question"),
         row["options"],
         _cell(row, "answer"),
@@ -83,8 +83,8 @@ def _longvideobench(row: Row) -> Question:
 
 
 def _video_holmes(row: Row) -> Question:
-    names = ("Question ID", "video ID", "Question Type")
-    return _question(row, names, _cell(row, "Question"), row["Options"], _cell(row, "Answer"))
+    names = ("question_id", "video_id", "question_type")
+    return _question(row, names, _cell(row, "question"), row["options"], _cell(row, "answer"))
 
 
 def _cg_bench(row: Row) -> Question:
@@ -94,7 +94,7 @@ def _cg_bench(row: Row) -> Question:
         _cell(row, "question"),
         row["choices"],
         _cell(row, "right_answer"),
-        evidence=[sorted(pair) for pair in structured(row.get("clue_intervals")) or ()],
+        evidence=[sorted(map(float, pair)) for pair in structured(row.get("clue_intervals")) or ()],
     )
 
 
@@ -119,7 +119,7 @@ _FORMATS: dict[str, tuple[set[str], Callable[[Row], Question]]] = {
     "LVBench": ({"key", "uid"}, _lvbench),
     "Video-MME": ({"question_id", "task_type"}, _video_mme),
     "LongVideoBench": ({"video_path", "question_category"}, _longvideobench),
-    "Video-Holmes": ({"video ID"}, _video_holmes),
+    "Video-Holmes": ({"video_id", "question_id", "question_type"}, _video_holmes),
     "CG-Bench": ({"video_uid"}, _cg_bench),
     "VideoSeek": ({"video", "question"}, _own),
 }
@@ -133,6 +133,11 @@ def _format_of(row: Row, path: Path) -> tuple[str, Callable[[Row], Question]]:
         f"{path.name} is in no known format; give each row the fields video, question and answer, "
         f"or use the file of {', '.join(list(_FORMATS)[:-1])} as it is published."
     )
+
+
+def _respelled(row: Row) -> Row:
+    """Spreadsheets and converters change the case and spacing of names."""
+    return {"_".join(name.casefold().split()): value for name, value in row.items()}
 
 
 def _unnested(row: Row) -> Iterator[Row]:
@@ -198,6 +203,8 @@ def _spans(given: Any) -> list[Span]:
 
 def _cell(row: Row, name: str) -> str:
     value = row.get(name)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if not isinstance(value, str | int | float) or not checked_text(str(value)):
         raise KeyError(name)
     return checked_text(str(value))

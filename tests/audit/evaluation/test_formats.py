@@ -120,9 +120,17 @@ def test_lvbench_spans_are_read_as_they_come(read, reference, evidence):
 
 
 def test_cg_bench_keeps_every_clue(read):
-    row = ROWS["CG-Bench"] | {"clue_intervals": [[8, 11], [40, 44]]}
+    row = ROWS["CG-Bench"] | {"clue_intervals": [["8", "11"], [44, 40]]}
 
     assert read(row, suffix=".tsv").questions[0].evidence == ((8, 11), (40, 44))
+
+
+def test_names_and_numbers_may_be_spelled_as_a_spreadsheet_leaves_them(read):
+    row = ROWS["VideoSeek"] | {"id": 7.0, "was right": "TRUE"}
+
+    questions = read({name.title(): value for name, value in row.items()}).questions
+
+    assert questions == (READ.but(was_right=True),)
 
 
 def test_a_list_inside_a_question_is_not_taken_for_its_options(read):
