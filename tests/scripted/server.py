@@ -115,7 +115,7 @@ class ScriptedServer:
             return raw
         pictures = self.gateway(request.pictures())
         if request.is_planning:
-            step = self.script[min(request.turn, len(self.script) - 1)]
+            step = self.plan(request)
             text, calls = (step, []) if isinstance(step, str) else (None, step)
         else:
             text, calls = self._report(request, pictures), []
@@ -126,16 +126,18 @@ class ScriptedServer:
         write = _chat_reply if request.is_chat else _responses_reply
         return Raw(200, self.rewrite(request, write(request, text, calls)))
 
+    def plan(self, request):
+        return self.script[min(request.turn, len(self.script) - 1)]
+
+    def see(self, request, tile):
+        return {"found": "yes" if tile.has_sign else "no", "note": self.note(request, tile)}
+
     def _report(self, request, pictures):
         tiles = [tile for picture in pictures for tile in look_at(picture)]
         if "JSON" not in request.text:
             return "Yes, a red sign." if not tiles or tiles[0].has_sign else "No, a wall."
         frames = [
-            {
-                "label": tile.label or str(number),
-                "found": "yes" if tile.has_sign else "no",
-                "note": self.note(request, tile),
-            }
+            {"label": tile.label or str(number), **self.see(request, tile)}
             for number, tile in enumerate(tiles, 1)
         ]
         # As real models do, it describes with confidence the pictures that it never got.

@@ -126,3 +126,18 @@ def test_an_erased_run_keeps_only_its_headers(api, finished):
 
     assert api.get(path).status_code == api.get(f"{path}/frames/{frame}").status_code == 409
     assert {event["body"] for event in api.get(f"{path}/events").json()["items"]} == {None}
+
+
+def test_workers_carry_a_confirmation_through_to_its_result(api, finished, work):
+    path = f"/runs/{finished['id']}"
+
+    reviewed = api.post(f"{path}/reviews", verdict="rejected", expected="blue", evidence=[[5, 8]])
+    started = api.post(f"{path}/confirmation").json()
+    assert api.get(f"{path}/diagnosis").json()["awaits"] == started["awaits"] != []
+    work()
+
+    assert reviewed.json()["cause"] == "localization"
+    assert api.get(f"{path}/events").json()["items"][-1]["body"]["awaits"] == []
+    assert api.get(f"{path}/diagnosis").json()["causes"][0]["trial"]["forks_right"] == 0
+    assert api.get("/causes").json()["causes"][0]["runs"] == 1
+    assert api.get("/reviewed").text.count('"was_right": false') == 1
