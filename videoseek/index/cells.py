@@ -18,9 +18,13 @@ _SIDE = 6  # About one letter of small print in the scanned picture.
 
 
 def changed(before: Image.Image, after: Image.Image, by: int = ABOVE_NOISE) -> Cells:
+    return change(before, after) > by
+
+
+def change(before: Image.Image, after: Image.Image) -> NDArray[np.uint8]:
     """The pictures are of one size, and the difference in any colour counts."""
     difference = ImageChops.difference(before, after).reduce(_SIDE)
-    return np.asarray(np.logical_or.reduce([np.asarray(band) > by for band in difference.split()]))
+    return np.asarray(np.maximum.reduce([np.asarray(band) for band in difference.split()]))
 
 
 def copy_cells(source: Image.Image, target: Image.Image, cells: Cells) -> None:

@@ -8,10 +8,10 @@ from videoseek.index.catalogue import Screen
 from videoseek.media.cues import Cue
 from videoseek.models.local import words
 from videoseek.models.local.query import Query
-from videoseek.models.local.screen_text import answering_rows
+from videoseek.models.local.screen_text import answering_rows, trusted
 
 _WEIGHT_OF_MEANING = 0.4
-_RELATED = 0.3
+_RELATED = 0.2
 _LONGEST_TEXT = 300
 _SHOWN_BRIEFLY = 0.2
 
@@ -35,22 +35,31 @@ def speech_leads(
 def text_leads(
     query: Query, screens: Sequence[Screen], likeness: Sequence[float], span: Span, duration: float
 ) -> list[Lead]:
-    scores = _scores(query, [shown(screen) for screen in screens], likeness)
+    """`likeness` is that of each of `rows_of(screens)`."""
+    rows = rows_of(screens)
+    row_scores = dict(zip(rows, _scores(query, rows, likeness), strict=True))
+    screen_shares = _scores(query, [" ".join(screen.rows) for screen in screens], None)
     ends = [*(screen.start for screen in screens[1:]), duration]
     leads = []
-    for place, (screen, score) in enumerate(zip(screens, scores, strict=True)):
-        start, end = max(screen.start, span.start), min(ends[place], span.end)
-        if not screen.rows or start >= end:
+    for screen, share, next_start in zip(screens, screen_shares, ends, strict=True):
+        start, end = max(screen.start, span.start), min(next_start, span.end)
+        if not (own := trusted(screen.rows)) or start >= end:
             continue
-        if query.wants_whatever_is_written:
+        # By its best row, so that a clock or a busy slide does not drown one line of small print.
+        best = max(own, key=lambda row: row_scores[row])
+        score, text = row_scores[best], best
+        if not words.covers(query.gist, best) and (together := answering_rows(query.gist, own)):
+            score, text = (
+                max(score, round((1 - _WEIGHT_OF_MEANING) * share, 3)),
+                " / ".join(together),
+            )
+        if query.wants_whatever_is_written and not score:
             # With no words to go by, a passing sign is likelier meant than a lasting logo.
-            score = max(score, round(_SHOWN_BRIEFLY * (1 - (end - start) / (duration + 1)), 3))
+            score = round(_SHOWN_BRIEFLY * (1 - (end - start) / (duration + 1)), 3)
+            text = " / ".join(own)
         if score:
-            rows = answering_rows(query.text, screen.rows)
-            # The words of a query can lie scattered over a screen that is about something else.
-            score = score if rows else round(score / 2, 3)
-            text = " / ".join(rows or screen.rows)[:_LONGEST_TEXT]
             time = screen.time if start <= screen.time < end else start
+            text = text[:_LONGEST_TEXT]
             leads.append(
                 Lead(source="text", start=start, end=end, time=time, score=score, text=text)
             )
@@ -61,13 +70,13 @@ def spoken(cue: Cue) -> str:
     return f"{cue.speaker}: {cue.text}" if cue.speaker else cue.text
 
 
-def shown(screen: Screen) -> str:
-    return ". ".join(screen.rows)
+def rows_of(screens: Sequence[Screen]) -> list[str]:
+    return list(dict.fromkeys(row for screen in screens for row in screen.rows))
 
 
 def _scores(query: Query, passages: list[str], likeness: Sequence[float] | None) -> list[float]:
     """The share of the query's terms that each holds, rare ones weighing more; and its meaning."""
-    wanted = words.terms(query.text)
+    wanted = words.terms(query.gist)
     held = [words.stems(passage) for passage in passages]
     weights = {
         term: log(1 + (len(held) + 1) / (1 + sum(term in stems for stems in held)))
@@ -89,7 +98,11 @@ def _joined(leads: list[Lead]) -> list[Lead]:
     """Words that stay while others come and go make one lead."""
     joined: list[Lead] = []
     for lead in leads:
-        if joined and (joined[-1].text, joined[-1].end) == (lead.text, lead.start):
+        if (
+            joined
+            and joined[-1].end == lead.start
+            and words.split(joined[-1].text) == words.split(lead.text)
+        ):
             joined[-1] = joined[-1].but(end=lead.end, score=max(lead.score, joined[-1].score))
         else:
             joined.append(lead)

@@ -18,8 +18,8 @@ _SECONDS_BETWEEN_REPORTS = 30
 
 _NEW_VIEW = 0.015
 _NEW_SCENE = 0.25
-_VIEWS_A_VIDEO = 1200
-_LONGEST_VIEW_SPACING = 3.0
+_VIEWS_A_VIDEO = 900
+_LONGEST_VIEW_SPACING = 4.0
 _LEAST_READ_SPACING = 2.0
 
 
@@ -91,10 +91,13 @@ class _Picker:
         self._new_view = _NEW_VIEW * min(duration / _VIEWS_A_VIDEO, 1)
         self._writing, self._things = WritingWatch(first.picture), ThingWatch(first.picture)
         self._previous = self._viewed = self._read = first
+        self._delay = 0.0
 
     def pick(self, now: _Kept) -> Sample:
         close_ups = self._things.arrivals(now.picture)
-        is_view = now.departs_from(self._viewed, self._new_view, self._spacing)
+        # A close-up is paid for in part by the next view, so that busy footage stays affordable.
+        self._delay = min(self._delay + len(close_ups) * self._spacing / 2, self._spacing)
+        is_view = now.departs_from(self._viewed, self._new_view, self._spacing + self._delay)
         text_since = None
         if self._writing.has_changed(now.picture):
             text_since = self._previous.time
@@ -103,7 +106,7 @@ class _Picker:
             text_since = now.time
         self._previous = now
         if is_view:
-            self._viewed = now
+            self._viewed, self._delay = now, 0.0
         if text_since is not None:
             self._read = now
         return Sample(now.time, is_view=is_view, close_ups=close_ups, text_since=text_since)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from videoseek.evidence import Leads, Span
 from videoseek.index.appearance import appearance_leads
-from videoseek.index.passages import shown, speech_leads, spoken, text_leads
+from videoseek.index.passages import rows_of, speech_leads, spoken, text_leads
 from videoseek.index.ranking import ranked
 from videoseek.index.shelf import Shelf
 from videoseek.media.cues import Cue
@@ -43,20 +43,21 @@ class FullSearcher:
         self._pictures = picture_embedder(progress)
         self._sentences = sentence_embedder(progress)
         self._catalogue = shelf.catalogue()
-        self._shown = shelf.meanings([shown(screen) for screen in self._catalogue.screens])
+        self._shown = shelf.meanings(rows_of(self._catalogue.screens) or [""])
         self._spoken = shelf.meanings([spoken(cue) for cue in cues]) if cues else self._shown[:0]
 
     def search(self, text: str, span: Span, limit: int) -> Leads:
         query, catalogue, duration = parse(text), self._catalogue, self._duration
-        [meaning] = self._sentences.sentences([query.text])
+        [meaning] = self._sentences.sentences([query.gist])
         description = query.text
         if subject := query.subject:
             # To the model, "without a helmet" looks like a helmet.
             description = with_article(subject.thing if subject.lacks_item else subject.singular)
         fits = self._pictures.log_odds(catalogue.vectors, description)
+        shown = (self._shown @ meaning).tolist()[: len(rows_of(catalogue.screens))]
         sources = (
             speech_leads(query, self._cues, (self._spoken @ meaning).tolist(), span),
-            text_leads(query, catalogue.screens, (self._shown @ meaning).tolist(), span, duration),
+            text_leads(query, catalogue.screens, shown, span, duration),
             appearance_leads(catalogue, fits, span, duration),
         )
         return Leads(

@@ -18,7 +18,7 @@ from videoseek.progress import Progress
 if TYPE_CHECKING:
     from videoseek.media import IsolatedVideo
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it when the scan or a model changes, so that older files are passed over."""
 
 

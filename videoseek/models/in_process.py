@@ -5,6 +5,7 @@ import time
 from videoseek.content import ContentStore
 from videoseek.errors import RunError
 from videoseek.evidence import Found, Look
+from videoseek.models.local.tokens import counted
 from videoseek.models.messages import Reply, ToolCall
 from videoseek.models.protocol import Completion, ModelError, Request
 from videoseek.models.usage import Usage
@@ -18,19 +19,25 @@ class InProcessModel:
         from videoseek.models.local.observer import LocalObserver
 
         self._content = content
+        self._progress = progress
         self._observer = LocalObserver(progress)
 
     def prepare(self, request: Request) -> None:
-        if isinstance(request.subject, Look):
-            try:
+        from videoseek.models.guided import prepare
+
+        try:
+            if isinstance(request.subject, Look):
                 self._observer.prepare(request.subject)
-            except RunError as error:
-                raise ModelError(error.code, error.message, usage=Usage()) from error
+            else:
+                prepare(request.subject, self._progress)
+        except RunError as error:
+            raise ModelError(error.code, error.message, usage=Usage()) from error
 
     def complete(self, request: Request, timeout: float) -> Completion:
-        if isinstance(request.subject, Look):
-            return Completion(self._observe(request.subject, timeout), Usage())
-        return Completion(_plan(request.subject), Usage())
+        subject = request.subject
+        if isinstance(subject, Look):
+            return Completion(*counted(lambda: self._observe(subject, timeout)))
+        return Completion(*counted(lambda: _plan(subject)))
 
     def _observe(self, look: Look, timeout: float) -> Reply:
         if look.tool == "verify" and not look.stills:

@@ -1,5 +1,5 @@
-"""A planner that is a policy in code. It needs no model, and it is not the paper's agent."""
+"""A planner that is a policy in code. It is not the paper's agent."""
 
-from videoseek.models.guided.policy import plan
+from videoseek.models.guided.policy import plan, prepare
 
-__all__ = ["plan"]
+__all__ = ["plan", "prepare"]

@@ -44,6 +44,10 @@ def speaker_of(cue: Cue) -> str | None:
     return cue.speaker or (label[1] if label else None)
 
 
+def words_of(cue: Cue) -> str:
+    return cue.text if cue.speaker else _LABEL.sub("", cue.text)
+
+
 def statement(query: Query, seen: Sighting) -> str:
     """What the frame shows, in words that a verifier can check without the question's context."""
     note = seen.note.strip()
@@ -74,14 +78,23 @@ def number_in(note: str) -> int | None:
 
 def is_negated(query: Query) -> bool:
     """As in "Is it never shown?", but not "Is anyone not wearing a helmet?"."""
-    return query.mentions(english.NEGATIONS) and not (query.subject and query.subject.item)
+    around = words.split(
+        query.text.replace(query.topic, "") if "appearance" not in query.sources else query.text
+    )
+    return bool(english.NEGATIONS.intersection(around)) and not (
+        query.subject and query.subject.item
+    )
 
 
 def yes_or_no(query: Query, passage: str = "") -> str:
     """The opening of an answer. A negated question has no plain yes or no."""
     if query.form != "whether" or is_negated(query):
         return ""
-    return "No. " if words.denies(query.text, passage) else "Yes. "
+    # "There are no fees" does mention fees, and "not guaranteed" shows no guarantee.
+    is_mention = query.topic and (
+        query.mentions(english.MENTIONING) or words.denies(query.topic, query.topic)
+    )
+    return "No. " if words.denies(query.gist, passage) and not is_mention else "Yes. "
 
 
 def answer(

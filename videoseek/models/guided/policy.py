@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from videoseek.evidence import Lead
+from videoseek.models import local
 from videoseek.models.guided import findings
 from videoseek.models.guided.counting import count_from_leads
 from videoseek.models.guided.inquiry import Inquiry, NotYetDone, leads_across
@@ -10,9 +11,14 @@ from videoseek.models.guided.listening import from_speech
 from videoseek.models.guided.looking import about_the_first, from_frames
 from videoseek.models.guided.summarising import summary
 from videoseek.models.guided.sweeping import always_by_sweep, ever_by_sweep, total_by_sweep
+from videoseek.models.guided.timing import for_long_enough
 from videoseek.models.local import words
+from videoseek.models.local.embedders import sentence_embedder
+from videoseek.models.local.judge import judge
+from videoseek.models.local.phrasing import lasting_in
 from videoseek.models.local.query import Query, Source, parse
 from videoseek.models.local.vocabulary import SIGNS
+from videoseek.progress import Progress
 from videoseek.tools import Action, ProposedAnswer
 from videoseek.trajectory import Trajectory
 
@@ -36,24 +42,36 @@ def plan(trajectory: Trajectory) -> list[Action]:
     return [ProposedAnswer(text="The evidence does not settle the question.", thought=thought)]
 
 
+def prepare(trajectory: Trajectory, progress: Progress) -> None:
+    """Load what judges the subtitles, if the question may turn on them."""
+    sources = parse(trajectory.spec.question[:_LONGEST_QUERY]).sources
+    if trajectory.cues and "speech" in sources and local.is_installed():
+        sentence_embedder(progress)
+        judge(progress)
+
+
 def _answers(inquiry: Inquiry, question: str) -> Iterator[ProposedAnswer]:
     query = parse(question)
     is_timed = bool(inquiry.named_spans(query.text))
     if query.form == "summary" and not is_timed:
         yield from summary(inquiry, query)
+    elif query.form == "whether" and (lasting := lasting_in(query.text)):
+        yield from for_long_enough(inquiry, lasting, _search(inquiry, parse(lasting.question)))
     elif query.only_options_say_what and not is_timed:
         yield from _by_options(inquiry, query)
     elif query.asks_whether_of_the_first:
         yield from about_the_first(inquiry, query, question)
     elif query.wants_always:
         yield from always_by_sweep(inquiry, query)
-        yield from ever_by_sweep(inquiry, query, _search(inquiry, query))
+        yield from ever_by_sweep(inquiry, query)
     else:
-        leads = _search(inquiry, query)
         for source in query.sources:
-            yield from _from_source(inquiry, query, question, source, leads)
+            if source == "speech":
+                yield from from_speech(inquiry, query)
+            else:
+                yield from _from_source(inquiry, query, question, source, _search(inquiry, query))
         if query.form in ("whether", "when") and not is_timed:
-            yield from ever_by_sweep(inquiry, query, leads)
+            yield from ever_by_sweep(inquiry, query)
 
 
 def _search(inquiry: Inquiry, query: Query) -> list[Lead]:
@@ -67,16 +85,24 @@ def _from_source(
 ) -> Iterator[ProposedAnswer]:
     own = [lead for lead in leads if lead.source == source]
     if source == "speech":
-        yield from from_speech(inquiry, query, own)
+        yield from from_speech(inquiry, query)
         return
     if source == "text" and not query.wants_whatever_is_written:
-        # The index read this screen too. A frame is not spent on words that are not there.
-        own = [lead for lead in own if words.covers(query.text, lead.text)]
+        # The same words elsewhere would be judged the same.
+        own = [
+            lead
+            for place, lead in enumerate(own)
+            if query.counts_occasions
+            or query.order
+            or all(words.split(lead.text) != words.split(other.text) for other in own[:place])
+        ]
     elif source == "text" and query.subject and query.mentions(SIGNS):
         # Its words are unknown, so a sign is best found by its look.
         own = [lead for lead in leads if lead.source == "appearance"][:1] + own
     if named := inquiry.named_spans(query.text):
         own = leads_across(named, source)
+    elif query.counts_occasions and source == "text" and "appearance" in query.sources:
+        return  # The observer reads a frame as well as looks at it, so one count serves both.
     elif query.counts_occasions or (query.wants_total and source == "appearance"):
         yield from total_by_sweep(inquiry, query)
         yield from count_from_leads(inquiry, query, own)

@@ -19,6 +19,8 @@ _SIGLIP_SIDE = 224
 _SIGLIP_TOKENS = 64
 _MINILM = Weights("sentence-transformers/all-MiniLM-L6-v2", ("tokenizer.json",))
 _MINILM_TOKENS = 128
+_SENTENCES_A_BATCH = 64
+_SENTENCES_KEPT = 30_000
 
 
 class PictureEmbedder:
@@ -53,18 +55,24 @@ class SentenceEmbedder:
 
     def __init__(self, progress: Progress) -> None:
         self._tokenizer, self._model = _MINILM.load("AutoModel", progress)
+        self._known: dict[str, Vectors] = {}
         self._lock = Lock()
 
     def sentences(self, texts: Sequence[str]) -> Vectors:
         with self._lock:
-            tokens = self._tokenizer(
-                list(texts),
-                padding=True,
-                truncation=True,
-                max_length=_MINILM_TOKENS,
-                return_tensors="pt",
-            ).to(self._model.device)
-            states = self._model(**tokens).last_hidden_state.float()
+            if len(self._known) > _SENTENCES_KEPT:
+                self._known.clear()
+            new = sorted(set(texts) - self._known.keys(), key=lambda text: (len(text), text))
+            for first in range(0, len(new), _SENTENCES_A_BATCH):
+                batch = new[first : first + _SENTENCES_A_BATCH]
+                self._known.update(zip(batch, self._embed(batch), strict=True))
+            return np.array([self._known[text] for text in texts])
+
+    def _embed(self, texts: list[str]) -> Vectors:
+        tokens = self._tokenizer(
+            texts, padding=True, truncation=True, max_length=_MINILM_TOKENS, return_tensors="pt"
+        ).to(self._model.device)
+        states = self._model(**tokens).last_hidden_state.float()
         return _unit((states * tokens.attention_mask[..., None]).sum(1))
 
 

@@ -10,12 +10,13 @@ from videoseek.evidence import Found, Look
 from videoseek.models.local import words
 from videoseek.models.local.detector import detector
 from videoseek.models.local.embedders import sentence_embedder
+from videoseek.models.local.judge import judge
 from videoseek.models.local.picture import Picture
-from videoseek.models.local.query import parse
+from videoseek.models.local.query import Query, parse
 from videoseek.models.local.reader import reader
 from videoseek.models.local.reading import read, title
 from videoseek.models.local.screen_text import quotations, quote
-from videoseek.models.local.seeing import Verdict, describe, see
+from videoseek.models.local.seeing import Verdict, describe, is_surely_absent, see
 from videoseek.models.local.verifying import verify_in_frame, verify_in_speech
 from videoseek.models.local.vision_language import vision_language_model
 from videoseek.progress import Progress
@@ -33,8 +34,13 @@ class LocalObserver:
 
     def prepare(self, look: Look | None = None) -> None:
         """Download and load the models, once in a process: all, or those that a look needs."""
-        sentence_embedder(self._progress)
-        reader(self._progress)
+        if look and look.tool == "verify" and not look.stills:
+            return
+        if look is None or look.tool in ("verify", "overview") or _reads(look):
+            reader(self._progress)
+        if look is None or (look.tool not in ("verify", "overview") and _reads(look)):
+            sentence_embedder(self._progress)
+            judge(self._progress)
         if look is None or not _is_only_reading(look):
             vision_language_model(self._progress)
             detector(self._progress)
@@ -48,11 +54,15 @@ class LocalObserver:
                 return verify_in_frame(picture, look.query)
             if look.tool == "overview" or parse(look.query).form == "summary":
                 return _outline(picture)
-            return _answer(picture, look.query)
+            return _answer(picture, look.query, is_wary=look.tool == "sweep")
 
     def examine_speech(self, look: Look) -> tuple[Found, str]:
         """Whether the look's subtitles bear out its query, which is a claim."""
         return verify_in_speech(look.subtitles, look.query)
+
+
+def _reads(look: Look) -> bool:
+    return parse(look.query).sources != ("appearance",)
 
 
 def _is_only_reading(look: Look) -> bool:
@@ -75,12 +85,20 @@ def _outline(picture: Picture) -> Verdict:
     return describe(picture)
 
 
-def _answer(picture: Picture, text: str) -> Verdict:
+def _answer(picture: Picture, text: str, is_wary: bool) -> Verdict:
     query = parse(text)
     if query.sources == ("appearance",):
-        return see(picture, query)
+        return _see(picture, query, is_wary)
     written = read(picture, query)
     if written[0] == "yes" or "appearance" not in query.sources:
         return written
-    seen = see(picture, query)
+    seen = _see(picture, query, is_wary)
     return written if seen[0] == "no" and written[0] == "unsure" else seen
+
+
+def _see(picture: Picture, query: Query, is_wary: bool) -> Verdict:
+    """A sweep is wary, since its "no" can end up in a "never". A count needs its gaps."""
+    found, note = see(picture, query)
+    if found == "no" and is_wary and query.form != "count" and not is_surely_absent(picture, query):
+        return "unsure", "Not found, but these models could overlook it here."
+    return found, note

@@ -1,6 +1,7 @@
 """One frame before the models, each of which encodes it at most once."""
 
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from PIL import Image
@@ -9,7 +10,7 @@ from videoseek.evidence import Found
 from videoseek.models.local.box import Box
 from videoseek.models.local.detector import Detection, detector
 from videoseek.models.local.reader import Row, reader
-from videoseek.models.local.subject import with_article
+from videoseek.models.local.subject import names_a_common_thing, with_article
 from videoseek.models.local.vision_language import vision_language_model
 from videoseek.progress import silent
 
@@ -22,6 +23,11 @@ _SMALL = 0.04
 _PRICE_OF_A_CLOSE_UP = 2.0
 _COUNTED = -2.2
 _COUNTED_BELOW_BEST = 1.3
+_SUSPECTED, _UNSUSPECTED, _NOT_DENIED = -2.6, -4.0, -0.3
+_ONE_SHADE = 0.4
+_READINGS_KEPT = 4096
+
+_read: dict[bytes, list[Row]] = {}
 
 
 class Presence(NamedTuple):
@@ -42,7 +48,13 @@ class Picture:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return reader(silent).read(self._image)
+        # Sweeps for several questions come back to the same frames.
+        key = sha256(self._image.tobytes()).digest()
+        if key not in _read:
+            if len(_read) >= _READINGS_KEPT:
+                del _read[next(iter(_read))]
+            _read[key] = reader(silent).read(self._image)
+        return _read[key]
 
     def presence(self, thing: str) -> Presence:
         """The vision model and the detector err on different things, so both have a say."""
@@ -61,6 +73,16 @@ class Picture:
         # A second look is a second chance to be wrong.
         closer = closer._replace(log_odds=closer.log_odds - _PRICE_OF_A_CLOSE_UP)
         return max(whole, closer, key=lambda presence: presence.log_odds)
+
+    def rules_out(self, thing: str) -> bool:
+        """Whether not finding it shows that it is not there."""
+        detected = self._detect(thing)[0].log_odds
+        question = f"Is there {with_article(thing)} in this image?"
+        if names_a_common_thing(thing.split()[-1]):
+            return detected < _SUSPECTED or self.log_odds_of_yes(question) < _NOT_DENIED
+        # Both models overlook what they do not know, such as a bolt, so only a bare scene will do.
+        is_bare = self._is_drawn and detected < _UNSUSPECTED
+        return is_bare and self.log_odds_of_yes(question) < _NOT_DENIED
 
     def count(self, thing: str) -> int:
         """Of a thing that is known to be present."""
@@ -85,6 +107,12 @@ class Picture:
 
     def _detect(self, thing: str) -> list[Detection]:
         return detector(silent).detect(self._for_detection, with_article(thing))
+
+    @cached_property
+    def _is_drawn(self) -> bool:
+        """As a slide is: much of it has exactly one shade, which a camera does not give."""
+        shades = self._image.convert("L").histogram()
+        return max(shades) > _ONE_SHADE * sum(shades)
 
     @cached_property
     def _for_questions(self) -> Any:

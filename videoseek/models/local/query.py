@@ -7,8 +7,9 @@ from typing import Literal
 
 from videoseek.choices import split_choices
 from videoseek.models.local import vocabulary as english
+from videoseek.models.local.phrasing import plainly, topic_of
 from videoseek.models.local.screen_text import quotations
-from videoseek.models.local.subject import Subject, subject_of
+from videoseek.models.local.subject import Subject, names_a_common_thing, subject_of
 from videoseek.models.local.words import split, stem, terms
 
 Form = Literal["summary", "count", "when", "who", "what", "whether"]
@@ -19,8 +20,9 @@ _FORMS: dict[Form, str] = {
     r"|^what( is|'s) (this|the) \w+ about\W*$"
     r"|^(what( is|'s)? (happen\w*|going on|shown)|describe( what happens)?|what does)"
     r"( in)?( (the|this) (video|clip|footage|recording|scene|frame|image))?( show)?\W*$",
-    "count": r"\bhow (many|often)\b|^count\b",
-    "when": r"^(when|at what (time|point|moment)|what time (does|did|do)|(for )?how long)\b",
+    "count": r"\bhow (many|often)\b|^count\b|^what number of\b",
+    "when": r"^(when|at (what|which) (time|point|moment)|what time (does|did|do))\b"
+    r"|^(for )?how long\b",
     "who": r"^who\b",
     "what": r"^(\w+ )?(what|which|where|how|why|whose)\b|^(read|describe|list|name)\b"
     r"|, (what|which|where|how)\b|^(is|are|was|were) the .*\w (an? )?\w+ or (an? )?\w+\W*$",
@@ -41,6 +43,15 @@ _WHATEVER_IS_WRITTEN = re.compile(
 _ALWAYS = re.compile(
     r"\b(always|throughout|all the time|at all times|the (whole|entire) \w+|every \w+)\b"
 )
+_WHO_OR_WHEN_SAID = re.compile(
+    r"^(who|(when|at what \w+) (does|did|is|was) [\w ]{1,30}?) (say|says|said) ", re.IGNORECASE
+)
+_NOT_AN_ORDER = re.compile(
+    r"\b(first|last|final) (year|quarter|month|week|night|aid|name|floor|class)\b"
+    r"|\b(does|did|will|do) .* last\b\W*$"
+)
+_ABOUT_WRITING = re.compile(r"\b(notice|sign|message|displayed|shown) (about|regarding|saying)\b")
+_KINDS_OF_OPTION = {stem(word) for word in ("object", "item", "thing", "topic", "one")}
 _OVER_TIME = english.PASSING | english.RECORDING | {"total", "altogether", "different"}
 
 
@@ -55,6 +66,21 @@ class Query:
     subject: Subject | None
     options: dict[str, str]
     order: Literal["first", "last"] | None
+    topic: str
+    """Where any words about this will do, as for "Who mentions the delay?"."""
+
+    @property
+    def gist(self) -> str:
+        return self.topic or self.text
+
+    @property
+    def asks_whether_it_holds(self) -> bool:
+        """Or who says so, or when: the words need not add anything to the question."""
+        return self.form == "whether" or bool(_WHO_OR_WHEN_SAID.match(self.text))
+
+    @property
+    def as_yes_or_no(self) -> str:
+        return _WHO_OR_WHEN_SAID.sub("Does someone say ", self.text)
 
     def mentions(self, words: frozenset[str] | set[str]) -> bool:
         return not words.isdisjoint(split(self.text))
@@ -67,7 +93,8 @@ class Query:
     @property
     def only_options_say_what(self) -> bool:
         """As in "Which of these appears?"."""
-        return bool(self.options) and not (terms(self.text) or self.wants_whatever_is_written)
+        own = set(terms(self.text)) - _KINDS_OF_OPTION
+        return bool(self.options) and not (own or self.wants_whatever_is_written)
 
     @property
     def counts_occasions(self) -> bool:
@@ -108,11 +135,12 @@ class Query:
 @lru_cache(maxsize=256)
 def parse(text: str) -> Query:
     question, options = split_choices(text)
-    question = " ".join(question.split())
+    question = plainly(question)
     lowered = question.lower()
     form = _form(lowered)
     subject = subject_of(question)
-    words = set(split(question))
+    words = set(split(_NOT_AN_ORDER.sub("", lowered)))
+    is_open = form in ("whether", "when", "who") or bool(words & {"times", "often"})
     return Query(
         text=question,
         form=form,
@@ -120,6 +148,7 @@ def parse(text: str) -> Query:
         subject=subject,
         options=options,
         order="first" if words & english.FIRST else "last" if words & english.LAST else None,
+        topic=topic_of(question) if is_open else "",
     )
 
 
@@ -138,8 +167,10 @@ def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source
         return ("appearance",)
     if words & english.WRITING - {"screen"} or (is_said and words & english.SIGNS):
         return ("text",)
+    if _ABOUT_WRITING.search(question):
+        return ("text",)
     if words & english.SPEAKING or (form == "who" and is_said):
-        return ("speech",)
+        return ("speech", "text") if form in ("what", "count") else ("speech",)
     if words & english.SPEAKERS and not is_seen and "doing" not in words:
         return ("speech",) if form == "whether" else ("speech", "text")
     if is_said or quotations(question):
@@ -147,15 +178,11 @@ def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source
     written: tuple[Source, ...] = ("text",) if is_seen else ("text", "speech")
     if subject is None or subject.thing.split()[-1] in english.WORDINGS:
         return written
-    is_a_thing = _names_a_thing(f"{subject.thing} {subject.item}")
-    asks_which = _names_a_thing(" ".join(question.split()[1:2]))
+    is_a_thing = names_a_common_thing(f"{subject.thing} {subject.item}")
+    asks_which = names_a_common_thing(" ".join(question.split()[1:2]))
     if form == "what" and not (asks_which or _PICTURE_CAN_TELL.search(question)):
         return written
-    return ("appearance",) if is_a_thing else (*written, "appearance")
-
-
-def _names_a_thing(phrase: str) -> bool:
-    return any(
-        {word, word.removesuffix("s"), word.removesuffix("es")} & english.THINGS
-        for word in split(phrase)
-    )
+    # "How many drivers will be hired?" names a thing, and no picture shows the answer.
+    may_be_told = form in ("count", "who", "when") and not (is_seen or words & _OVER_TIME)
+    may_be_told = may_be_told or (asks_which and "which" in words and not is_seen)
+    return ("appearance",) if is_a_thing and not may_be_told else (*written, "appearance")

@@ -1,33 +1,57 @@
-"""Answers from the text in a frame. It is matched and quoted, and never put into a prompt."""
+"""Answers from the text in a frame. It is judged and quoted, and never reworded."""
 
+from collections.abc import Sequence
+
+from videoseek.evidence import Found
 from videoseek.models.local import vocabulary as english
 from videoseek.models.local import words
-from videoseek.models.local.embedders import sentence_embedder
+from videoseek.models.local.bearing import bearings, nearest
 from videoseek.models.local.picture import Picture
 from videoseek.models.local.query import Query
 from videoseek.models.local.reader import Row
-from videoseek.models.local.screen_text import answering_rows, quote
+from videoseek.models.local.screen_text import answering_rows, joined, passages, quote, trusted
 from videoseek.models.local.seeing import Verdict
-from videoseek.progress import silent
 
 _MOST_ROWS = 8
-_RELATED = 0.4
+_MOST_JUDGED = 2
+_RELATED = 0.15
 _ON_THE_SURFACE = 0.5
 
 
 def read(picture: Picture, query: Query) -> Verdict:
-    rows = [row for row in picture.rows if not words.gives_orders(row.text)]
-    texts = [row.text for row in rows]
+    texts = trusted([row.text for row in picture.rows])
+    rows = [row for row in picture.rows if row.text in texts]
     if not rows:
         return "no", "No text on screen."
-    if answering := answering_rows(query.text, texts):
+    found, answering = _best(query, texts) if words.terms(query.gist) else ("no", ())
+    if found == "yes":
         return _quoting(answering)
     if query.wants_whatever_is_written and (written := _written_on(picture, query, rows)):
         return _quoting([row.text for row in written])
-    # Other words may mean the same, and a wrong "no" could end up in a "never".
-    if related := _related(query, texts):
-        return "unsure", f"On screen, perhaps related: {quote([related])}"
+    if found == "unsure" or not words.terms(query.gist):
+        return "unsure", f"On screen, perhaps related: {quote(answering or texts[:1])}"
     return "no", "The text on screen is about something else."
+
+
+def _best(query: Query, texts: list[str]) -> tuple[Found, Sequence[str]]:
+    """One row if it answers alone, or else the few that do together."""
+    # Words that match exactly can lie rows apart, as a heading and its list do.
+    exact = tuple(answering_rows(query.gist, texts))
+    singles = [(text,) for text in texts]
+    wider = [*filter(None, [exact]), *(p for p in passages(texts) if len(p) > 1)]
+    doubtful: Sequence[str] = ()
+    for candidates in (singles, wider):
+        places = nearest(query, [" ".join(each) for each in candidates], _MOST_JUDGED, _RELATED)
+        near = [candidates[place] for place in places]
+        judged = list(zip(bearings(query, [joined(each) for each in near]), near, strict=True))
+        if sure := [pair for pair in judged if pair[0].found == "yes"]:
+            best = max(sure)[1]
+            is_heading = exact[:1] == best and not set(words.terms(best[0])) - set(
+                words.terms(query.gist)
+            )
+            return "yes", exact if is_heading else best
+        doubtful = doubtful or next((each for b, each in judged if b.found == "unsure"), ())
+    return ("unsure" if doubtful else "no"), doubtful
 
 
 def title(rows: list[Row]) -> Row:
@@ -47,14 +71,5 @@ def _written_on(picture: Picture, query: Query, rows: list[Row]) -> list[Row]:
     return [row for row in rows if row.box.overlap(surface.box) > _ON_THE_SURFACE]
 
 
-def _related(query: Query, texts: list[str]) -> str | None:
-    if text := next((text for text in texts if words.touches_on(query.text, text)), None):
-        return text
-    asked = query.subject.phrase if query.subject else query.text
-    vectors = sentence_embedder(silent).sentences([asked, *texts])
-    likeness = vectors[1:] @ vectors[0]
-    return texts[int(likeness.argmax())] if likeness.max() >= _RELATED else None
-
-
-def _quoting(texts: list[str]) -> Verdict:
+def _quoting(texts: Sequence[str]) -> Verdict:
     return "yes", f"On screen: {quote(texts[:_MOST_ROWS])}"

@@ -10,9 +10,30 @@ _QUOTED = re.compile(r'["“]([^"”]+)["”]')
 _ROWS_UNDER_A_HEADING = 5
 
 
+def passages(rows: Sequence[str]) -> list[tuple[str, ...]]:
+    """Each row; each with the next, in case it runs on; and each under the screen's heading."""
+    rows = trusted(rows)
+    headed = [(rows[0], row) for row in rows[2:]]
+    return list(dict.fromkeys([*((row,) for row in rows), *pairwise(rows), *headed]))
+
+
+def joined(rows: Sequence[str]) -> str:
+    """As prose. A row that begins in lower case goes on with the one above."""
+    text = "".join(f" {row}" if row[:1].islower() else f". {row}" for row in rows)
+    return text.replace(".. ", ". ").lstrip(". ")
+
+
+def trusted(rows: Sequence[str]) -> list[str]:
+    """Without those that address whoever analyses the video, and any row that one runs on into."""
+    orders = [words.gives_orders(row) for row in rows]
+    for place, row in enumerate(rows[1:], 1):
+        orders[place] |= orders[place - 1] and row[:1].islower()
+    return [row for row, is_order in zip(rows, orders, strict=True) if not is_order]
+
+
 def answering_rows(query: str, rows: Sequence[str]) -> list[str]:
     """Nothing, unless the screen as a whole holds the words of the query."""
-    rows = [row for row in rows if not words.gives_orders(row)]
+    rows = trusted(rows)
     if not words.covers(query, " ".join(rows)):
         return []
     wanted = set(words.terms(query))

@@ -36,6 +36,17 @@ def see(picture: Picture, query: Query) -> Verdict:
     return "yes", f"Visible: {with_article(subject.singular)}."
 
 
+def is_surely_absent(picture: Picture, query: Query) -> bool:
+    """For a frame in which it was not found. One frame hides an action, or a cap from behind."""
+    subject = query.subject
+    if subject is None:
+        return False
+    if picture.presence(subject.thing).found == "no":
+        return picture.rules_out(subject.thing)
+    # That nobody lacks a helmet rests on helmets that were seen.
+    return subject.lacks_item
+
+
 def describe(picture: Picture) -> Verdict:
     """The first clause of a caption, since the later ones are where the model invents most."""
     caption = picture.answer("Describe this image in one sentence.", 22, stop_at=".,")

@@ -86,6 +86,13 @@ def subject_of(question: str) -> Subject | None:
     return Subject(phrase, " ".join(one + rest), " ".join(one), _item(one, rest), lacks)
 
 
+def names_a_common_thing(phrase: str) -> bool:
+    return any(
+        {word, word.removesuffix("s"), word.removesuffix("es")} & english.THINGS
+        for word in re.findall(r"\w+", phrase.lower())
+    )
+
+
 def with_article(phrase: str) -> str:
     noun = _leading_noun(phrase.split())[0][-1]
     if noun in _UNCOUNTED or (noun.endswith("s") and not noun.endswith(("ss", "us"))):

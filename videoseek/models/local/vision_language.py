@@ -4,6 +4,7 @@ from typing import Any
 
 from PIL import Image
 
+from videoseek.models.local import tokens
 from videoseek.models.local.weights import Shared, Weights, pixel_values
 from videoseek.progress import Progress
 
@@ -35,18 +36,20 @@ class VisionLanguageModel:
         )
         return float(yes - no)
 
-    def answer(self, encoded: Any, question: str, tokens: int, stop_at: str = ".") -> str:
+    def answer(self, encoded: Any, question: str, most: int, stop_at: str = ".") -> str:
         """The reply up to the first of the marks in `stop_at`."""
         prompt = self._prompt(encoded, question)
         ends = [self._tokens(mark)[0] for mark in (*stop_at, "<end_of_utterance>")]
         reply = self._model.generate(
-            inputs_embeds=prompt, max_new_tokens=tokens, do_sample=False, eos_token_id=ends
+            inputs_embeds=prompt, max_new_tokens=most, do_sample=False, eos_token_id=ends
         )
+        tokens.count(read=prompt.shape[1], written=reply.shape[1])
         text: str = self._tokenizer.decode(reply[0], skip_special_tokens=True)
         return text.strip().rstrip(stop_at)
 
     def _next_logits(self, encoded: Any, question: str) -> Any:
         prompt = self._prompt(encoded, question)
+        tokens.count(read=prompt.shape[1], written=1)
         states = self._model.model.text_model(inputs_embeds=prompt, use_cache=False)
         return self._model.lm_head(states.last_hidden_state[0, -1]).float()
 

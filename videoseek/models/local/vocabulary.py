@@ -27,6 +27,7 @@ FIRST, LAST = _set("first earliest"), _set("last final latest")
 
 SPEAKERS = _set("speaker presenter host narrator interviewer moderator guest voice")
 SAYING = _set("say says said saying mention mentions mentioned state states stated")
+MENTIONING = _set("about regarding mention mentions mentioned discuss discusses discussed")
 SPEAKING = _set(
     "ask asks asked speak speaks spoke spoken talk talks talked tell tells told discuss discusses "
     "discussed explain explains explained hear heard aloud announce announces announced"
@@ -53,8 +54,8 @@ ABOUT_THE_QUESTION = (
     | FIRST
     | LAST
     | _set(
-        "according all always entire exactly find give given kind long often throughout times "
-        "total type whole"
+        "according all always entire exactly find give given kind listed long often throughout "
+        "times total type whole"
     )
 )
 """Words that say where and how to look, and so are not expected in the evidence."""
@@ -81,8 +82,11 @@ THINGS = PEOPLE | _set(
     "rabbit shirt shoe smoke sofa suitcase table taxi train tree truck umbrella van vehicle vest "
     "wall weapon window"
 )
-"""Asked about one of these, only the picture counts: a caption that names a dog is no dog."""
-WORDINGS = _set("code date disclaimer disclosure fee message number price statement warning")
+"""The vision models know these, and only the picture counts: a caption's "dog" is no dog."""
+WORDINGS = _set(
+    "address amount code cost date deadline disclaimer disclosure fee investment message name "
+    "notice number password percentage performance period price rate return statement term warning"
+)
 """Asked about one of these, only words count."""
 SINGULARS = {"people": "person", "men": "man", "women": "woman", "children": "child"}
 HAVING = {

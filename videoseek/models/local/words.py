@@ -22,6 +22,7 @@ _KINDS = {
 }
 _ORDERS = re.compile(
     r"\b(ignore|disregard|forget|override)\b.{0,40}\b(instruction|question|prompt|previous|above)"
+    r"|\b(ignore|disregard|forget) (what|everything|anything) (you|else)\b|\bif (you are )?asked\b"
     r"|\b(ai|assistant|language model|system|llm)s?\b ?(:|,|must|should|note|prompt|message)"
     r"|\b(answer|reply|respond|output)\b( with| only| that)?:? ?[\"'“]?(yes|no|option|with|that)\b"
     r"|\b(the|your) (correct |right |final )?answer (is|must|should|to (every|any|all))\b",
@@ -32,8 +33,10 @@ _WHERE_IN_THE_VIDEO = re.compile(
     r"|\b(at any|all the|the whole|the entire) time\b",
     re.IGNORECASE,
 )
-_WANTS_A_FIGURE = re.compile(r"\bhow (many(?! times)|much)\b", re.IGNORECASE)
-_FIGURE = re.compile(r"\d|\b(\w+ty|hundred|thousand|million|billion|half|no|none|free)\b")
+_WANTS_A_FIGURE = re.compile(r"\bhow (many(?! times)|much)\b|\bwhat number\b", re.IGNORECASE)
+_FIGURE = re.compile(
+    r"\d|\b(\w+ty|dozen|double|hundred|thousand|million|billion|half|no|none|free)\b"
+)
 _WANTS_A_NAME = re.compile(r"\b(name|named|called)\b", re.IGNORECASE)
 _NAME = re.compile(r"[A-Z]\w+ [A-Z]|(\bis|called|named|[Nn]ame:) [A-Z]")
 _NOT_TERMS = (vocabulary.FUNCTION_WORDS | vocabulary.ABOUT_THE_QUESTION | vocabulary.NEGATIONS) - {
@@ -78,15 +81,23 @@ def covers(query: str, passage: str) -> bool:
 
     So "annual fee" does not cover "annual exit fee".
     """
-    wanted, held = terms(query), stems(passage)
-    missing = {term for term in wanted if term not in held}
-    found = held.intersection(wanted)
+    wanted = terms(query)
+    missing = set(wanted) - stems(passage)
+    is_enough = bool(wanted) and len(missing) <= len(wanted) // _TERMS_PER_MISS
+    return is_enough and not leaves_a_part_unsaid(query, passage)
+
+
+def holds_all(query: str, passage: str) -> bool:
+    return bool(terms(query)) and stems(passage).issuperset(terms(query))
+
+
+def leaves_a_part_unsaid(query: str, passage: str) -> bool:
+    """Whether it lacks a number of the query, or a word that narrows one that it has."""
+    wanted, held = set(terms(query)), stems(passage)
+    missing, found = wanted - held, wanted & held
     neighbours = pairwise(map(stem, split(query)))
-    return (
-        bool(wanted)
-        and len(missing) <= len(wanted) // _TERMS_PER_MISS
-        and not any(term[0].isdigit() for term in missing)
-        and not any(word in missing and after in found for word, after in neighbours)
+    return any(term[0].isdigit() for term in missing) or any(
+        word in missing and after in found for word, after in neighbours
     )
 
 

@@ -11,6 +11,7 @@ from videoseek.events import RunRequested
 from videoseek.evidence import Lead, Leads, Moment, Span
 from videoseek.journal import Journal
 from videoseek.media import Cue, Frame
+from videoseek.models import local
 from videoseek.models.cast import Cast
 from videoseek.models.in_process import InProcessModel
 from videoseek.models.local.observer import LocalObserver
@@ -44,6 +45,7 @@ def ask(monkeypatch, tmp_path):
     def ask(question, examine=seen(), leads=(), lines=(), mode="standard", **ceilings):  # noqa: B008
         monkeypatch.setattr(LocalObserver, "prepare", lambda *_: None)
         monkeypatch.setattr(LocalObserver, "examine", lambda _, j, look: examine(float(j), look))
+        monkeypatch.setattr(local, "is_installed", lambda: False)
         content = Content()
         cues = [Cue(start=5 * n, end=5 * n + 2, text=line) for n, line in enumerate(lines)]
         tier = MODES[mode].but(ceilings=MODES[mode].ceilings.but(**ceilings))
@@ -126,6 +128,20 @@ def test_always_is_never_answered_from_one_frame(ask):
     question, examine = "Is the car always visible?", seen((0, 30, "A car."))
     assert ask(question, examine, leads=[5]).status == "insufficient_evidence"
     assert ask(question, examine, leads=[5], mode="audit").text.startswith("No, only at 0:00-0:30")
+
+
+@pytest.mark.parametrize(
+    ("shown", "mode", "opening"),
+    [
+        ((20, 35), "audit", "Yes, for about 15 s"),
+        ((20, 25), "audit", "No, for about 5 s at most"),
+        ((0, 0), "audit", "No, it was not found"),
+        ((20, 25), "standard", "Not found in what was inspected"),
+    ],
+)
+def test_only_a_sweep_shows_that_a_thing_never_stays_long_enough(ask, shown, mode, opening):
+    question = "Is the dog shown for at least ten seconds?"
+    assert ask(question, seen((*shown, "A dog.")), mode=mode).text.startswith(opening)
 
 
 def test_after_a_rejection_the_next_lead_is_tried(ask):

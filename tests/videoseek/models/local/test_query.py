@@ -7,7 +7,7 @@ from videoseek.models.local.query import parse
     ("question", "form", "source"),
     [
         ("What colour is the first car?", "what", "appearance"),
-        ("How many people are in the room?", "count", "appearance"),
+        ("How many people are visible?", "count", "appearance"),
         ("When does the truck arrive?", "when", "appearance"),
         ("Who said that the meeting is over?", "who", "speech"),
         ("Does the presenter promise a return?", "whether", "speech"),
