@@ -3,6 +3,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from dashboard import entering
+from dashboard.views import projects
 
 urlpatterns = [
     path("", RedirectView.as_view(url="/api/v1/docs")),
@@ -10,5 +11,6 @@ urlpatterns = [
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     path("set-up/<str:token>", entering.set_up),
     path("password/<int:user_id>/<str:token>", entering.choose_password),
+    path("project", projects.switch, name="switch-project"),
     path("", include("audit.urls")),
 ]
