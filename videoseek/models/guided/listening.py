@@ -19,14 +19,17 @@ _PAUSE_BEFORE_A_REPLY = 10.0
 _MOST_CITED = 12
 _MOST_JUDGED = 4
 _MOST_TRIED = 3
+_PLAIN = 1.5
 
 
 def from_speech(
-    inquiry: Inquiry, query: Query, most: int = _MOST_JUDGED
+    inquiry: Inquiry, query: Query, most: int = _MOST_JUDGED, only_if_plain: bool = False
 ) -> Iterator[ProposedAnswer]:
     """`most` is how many passages are judged, of those nearest to the question."""
     judged = judged_passages(inquiry, query, _MOST_CITED if query.counts_occasions else most)
     sure = {passage: bearing for passage, bearing in judged.items() if bearing.found == "yes"}
+    if only_if_plain and all(bearing.strength < _PLAIN for bearing in sure.values()):
+        return
     if query.counts_occasions:
         if sure:
             yield from _occasions(query, sorted(sure, key=lambda passage: passage[0].start))

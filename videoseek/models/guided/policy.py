@@ -17,6 +17,7 @@ from videoseek.models.local.embedders import sentence_embedder
 from videoseek.models.local.judge import judge
 from videoseek.models.local.phrasing import lasting_in
 from videoseek.models.local.query import Query, Source, parse
+from videoseek.models.local.subject import Subject, with_article
 from videoseek.models.local.vocabulary import SIGNS
 from videoseek.progress import Progress
 from videoseek.tools import Action, ProposedAnswer
@@ -61,10 +62,15 @@ def _answers(inquiry: Inquiry, question: str) -> Iterator[ProposedAnswer]:
         yield from _by_options(inquiry, query)
     elif query.asks_whether_of_the_first:
         yield from about_the_first(inquiry, query, question)
+    elif query.wants_always and query.subject and query.subject.item:
+        yield from _by_an_exception(inquiry, query, query.subject)
     elif query.wants_always:
         yield from always_by_sweep(inquiry, query)
         yield from ever_by_sweep(inquiry, query)
     else:
+        if "speech" in query.sources and not query.order:
+            # A plain answer in the subtitles costs neither a frame nor an index.
+            yield from from_speech(inquiry, query, only_if_plain=True)
         for source in query.sources:
             if source == "speech":
                 yield from from_speech(inquiry, query)
@@ -113,6 +119,17 @@ def _from_source(
         own = [lead for lead in own if lead.score >= _NEARLY_BEST * best]
     followed = own if query.order else own[: _LEADS_FOLLOWED[source]]
     yield from from_frames(inquiry, query, question, inquiry.hinted_leads(source) + followed)
+
+
+def _by_an_exception(inquiry: Inquiry, query: Query, subject: Subject) -> Iterator[ProposedAnswer]:
+    """One bare head settles "Does everyone wear a helmet?", and no number of helmets does."""
+    if subject.lacks_item:
+        return
+    exception = f"Is there {with_article(subject.thing)} without {with_article(subject.item)}?"
+    for answer in _answers(inquiry, exception):
+        if answer.text.startswith("Yes. "):
+            text = f"No. {answer.text.removeprefix('Yes. ')}"
+            yield from findings.answer(query, text, answer.claims, answer.thought, "No")
 
 
 def _by_options(inquiry: Inquiry, query: Query) -> Iterator[ProposedAnswer]:

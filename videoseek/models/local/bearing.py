@@ -4,6 +4,7 @@ Shared words miss a paraphrase and take "door code" for "gate code"; a language 
 about what is merely close. So it must be surer where the words differ.
 """
 
+import re
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -32,7 +33,7 @@ class _Bars(NamedTuple):
 
 _FOR_AN_ANSWER = _Bars(-0.7, -0.2, 0.35, 1.75)
 _FOR_A_TOPIC = _Bars(0.0, 0.0, 1.2, 1.75)
-_FOR_A_STATEMENT = _Bars(0.5, 0.5, 2.75, 2.75)
+_FOR_A_STATEMENT = _Bars(0.5, 0.5, 3.0, 3.0)
 
 
 class Bearing(NamedTuple):
@@ -76,10 +77,21 @@ def _prompts(query: Query, passage: str) -> list[Prompt]:
         ]
     if query.asks_whether_it_holds:
         options = "\nOPTIONS:\n- yes\n- it is not possible to tell\n- no"
-        return [Prompt(f'The speaker says: "{passage}"\n\n{query.as_yes_or_no}{options}')]
+        return [Prompt(f'The speaker says: "{passage}"\n\n{_sharpened(query)}{options}')]
     valid = f'Does the sentence "{passage}" provide a valid answer to the question "{question}"?'
     task = 'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
     return [Prompt(valid + _YES_OR_NO), Prompt(f"{task}\n\n{passage}\n\n{question}", ("un",))]
+
+
+def _sharpened(query: Query) -> str:
+    """The model takes any talk of the future for a promise, unless a guarantee is named too."""
+    question = query.as_yes_or_no[:_LONGEST_QUESTION]
+    if "guarantee" in question:
+        return question
+    question = re.sub(r"\bpromised(?=\W*$)", "definitely promised or guaranteed", question)
+    return re.sub(
+        r"(?<!\ba )\bpromise (?=an?\b|any\b|that\b|\w+s\b)", "promise or guarantee ", question
+    )
 
 
 def _sign(prompt: Prompt) -> int:

@@ -18,7 +18,7 @@ _SOMEWHERE = re.compile(
 )
 _SHOWN = r"(shown|displayed|visible|seen|appears?|mentioned|discussed|stated|disclosed|given)"
 _TOPICS = (
-    r"\b(something|anything|text|notice|sign|caption|message|print|information|talk(s|ed)?|speaks?"
+    r"\b(something|anything|text|notice|sign|caption|message|print|information|talk(s|ed)?|speaks?|say"
     rf"|spoken?|said|written|{_SHOWN}) (about|regarding|concerning) (?P<topic>.+?)( {_SHOWN})?$",
     r"\b(mention(s|ed)?|discuss(es|ed)?|brings? up|brought up|refers? to) (of )?(?P<topic>.+)$",
     rf"^(.*?\b(is|are|was|were|can|does|do|did) )(there )?(?P<topic>.+?) (be )?{_SHOWN}$",
@@ -55,7 +55,7 @@ def topic_of(question: str) -> str:
     bare = _SOMEWHERE.sub("", question).rstrip("?. ")
     for shape in _TOPICS:
         if found := re.search(shape, bare, re.IGNORECASE):
-            return found["topic"]
+            return re.sub(r"^no | (never|not)$", "", found["topic"])
     return ""
 
 

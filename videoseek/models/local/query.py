@@ -41,11 +41,13 @@ _WHATEVER_IS_WRITTEN = re.compile(
     r"|^(is|was) there (any )?text\W*$"
 )
 _ALWAYS = re.compile(
-    r"\b(always|throughout|all the time|at all times|the (whole|entire) \w+|every \w+)\b"
+    r"\b(always|throughout|all the time|at all times|the (whole|entire) \w+"
+    r"|every \w+|every(one|body))\b"
 )
 _WHO_OR_WHEN_SAID = re.compile(
     r"^(who|(when|at what \w+) (does|did|is|was) [\w ]{1,30}?) (say|says|said) ", re.IGNORECASE
 )
+_SAID_ABOUT = re.compile(r"what (does|do|did|is|was) .*\b(say|said) about\b", re.IGNORECASE)
 _NOT_AN_ORDER = re.compile(
     r"\b(first|last|final) (year|quarter|month|week|night|aid|name|floor|class)\b"
     r"|\b(does|did|will|do) .* last\b\W*$"
@@ -141,6 +143,7 @@ def parse(text: str) -> Query:
     subject = subject_of(question)
     words = set(split(_NOT_AN_ORDER.sub("", lowered)))
     is_open = form in ("whether", "when", "who") or bool(words & {"times", "often"})
+    is_open = is_open or bool(_SAID_ABOUT.match(question))
     return Query(
         text=question,
         form=form,
@@ -165,7 +168,7 @@ def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source
     is_seen = bool(words & english.SEEING) or "screen" in words
     if _LOOKS.search(question) and not words & (english.SAYING | english.SPEAKING):
         return ("appearance",)
-    if words & english.WRITING - {"screen"} or (is_said and words & english.SIGNS):
+    if words & english.WRITING - {"screen", "word", "words"} or (is_said and words & english.SIGNS):
         return ("text",)
     if _ABOUT_WRITING.search(question):
         return ("text",)
@@ -176,11 +179,17 @@ def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source
     if is_said or quotations(question):
         return ("text",) if is_seen else ("speech", "text")
     written: tuple[Source, ...] = ("text",) if is_seen else ("text", "speech")
-    if subject is None or subject.thing.split()[-1] in english.WORDINGS:
+    if (
+        subject is None
+        or words & (english.ASSERTING | english.WRITING - {"screen"})
+        or subject.thing.split()[-1] in english.WORDINGS
+    ):
         return written
     is_a_thing = names_a_common_thing(f"{subject.thing} {subject.item}")
     asks_which = names_a_common_thing(" ".join(question.split()[1:2]))
     if form == "what" and not (asks_which or _PICTURE_CAN_TELL.search(question)):
+        return written
+    if form == "when" and not (is_a_thing or is_seen or words & english.PASSING):
         return written
     # "How many drivers will be hired?" names a thing, and no picture shows the answer.
     may_be_told = form in ("count", "who", "when") and not (is_seen or words & _OVER_TIME)

@@ -25,6 +25,7 @@ _DROPPED = (
     | english.LAST
     | {"there", "you", "we", "i", "ever", "always", "different", "who", "that", "which", "it"}
     | {"doing", "happening", "happens", "say", "says", "read", "reads", "written", "anywhere"}
+    | {"include", "includes", "contain", "contains", "every", "each", "all"}
 )
 _HAVING = {*english.HAVING.values(), "with"}
 _PARTICIPLES = {

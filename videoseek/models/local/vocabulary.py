@@ -28,6 +28,11 @@ FIRST, LAST = _set("first earliest"), _set("last final latest")
 SPEAKERS = _set("speaker presenter host narrator interviewer moderator guest voice")
 SAYING = _set("say says said saying mention mentions mentioned state states stated")
 MENTIONING = _set("about regarding mention mentions mentioned discuss discusses discussed")
+ASSERTING = _set(
+    "advised claim claimed claims described disclosed guarantee guaranteed guarantees identified "
+    "offered promise promised promises recommended urged warn warned warns"
+)
+"""Only words can do these."""
 SPEAKING = _set(
     "ask asks asked speak speaks spoke spoken talk talks talked tell tells told discuss discusses "
     "discussed explain explains explained hear heard aloud announce announces announced"

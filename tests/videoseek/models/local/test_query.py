@@ -12,6 +12,8 @@ from videoseek.models.local.query import parse
         ("Who said that the meeting is over?", "who", "speech"),
         ("Does the presenter promise a return?", "whether", "speech"),
         ("What does the sign say?", "what", "text"),
+        ("Does a notice about a fee ever appear?", "whether", "text"),
+        ("Does the speaker say the word refund?", "whether", "speech"),
         ("a red car", "whether", "appearance"),
     ],
 )
@@ -38,6 +40,20 @@ def test_the_picture_is_not_asked_what_it_cannot_tell(question):
 def test_the_thing_to_find_is_taken_from_the_question(question, thing, item, lacks_item):
     subject = parse(question).subject
     assert (subject.thing, subject.item, subject.lacks_item) == (thing, item, lacks_item)
+
+
+@pytest.mark.parametrize(
+    ("question", "topic"),
+    [
+        ("Who said something about the delay?", "the delay"),
+        ("Are fees ever mentioned in the video?", "fees"),
+        ("Is the warning never shown?", "the warning"),
+        ("Is a return promised?", ""),
+        ("What fee is mentioned?", ""),
+    ],
+)
+def test_a_topic_is_taken_only_where_any_words_about_it_will_do(question, topic):
+    assert parse(question).topic == topic
 
 
 def test_an_option_is_chosen_only_where_it_alone_fits():
