@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from django.db import connection
@@ -28,6 +29,7 @@ from audit.runs.execution import execute
 from audit.runs.models import Run, Video
 from audit.runs.record import Record
 from audit.runs.videos import add_video_file, store_subtitles
+from audit.runs.writer import SupersededError
 from videoseek.content import canonical, digest
 from videoseek.errors import BadInputError
 from videoseek.progress import Progress, silent
@@ -68,10 +70,11 @@ def evaluate(
     """False if it stopped early, because run after run failed."""
     trials = _Trials(caller, evaluation, library, progress, watch)
     running: dict[Future[None], _Begun] = {}
+    stopped = Event()
     with ThreadPoolExecutor(jobs) as pool:
         try:
             for begun in trials.begin(questions, variants):
-                running[pool.submit(_execute, begun.run, progress)] = begun
+                running[pool.submit(_execute, begun.run, progress, stopped)] = begun
                 while len(running) >= jobs:
                     trials.end_some(running)
                 if trials.failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
@@ -82,12 +85,19 @@ def evaluate(
             for begun in running.values():
                 with suppress(ConflictError):
                     cancel(caller, begun.run)
+            stopped.set()
     return trials.failures_in_a_row < MOST_FAILURES_IN_A_ROW
 
 
-def _execute(run: Run, progress: Progress) -> None:
+def _execute(run: Run, progress: Progress, stopped: Event) -> None:
+    def unless_stopped(task: str, done: float, total: float) -> None:
+        # A cancelled run notices at its next event, which indexing puts off for minutes.
+        if stopped.is_set():
+            raise SupersededError
+        progress(task, done, total)
+
     try:
-        execute(run, progress=progress)
+        execute(run, progress=unless_stopped)
     finally:
         connection.close()
 

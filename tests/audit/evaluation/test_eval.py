@@ -1,5 +1,10 @@
 import json
 import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
 from xml.etree import ElementTree
 
 import pytest
@@ -77,6 +82,31 @@ def test_a_failed_run_is_counted_apart_and_alone_is_asked_again(evaluate, server
     assert second.code == 0
     assert "50.0% (1/2)" in second.out
     assert Run.objects.count() == 3
+
+
+@pytest.mark.slow
+def test_ctrl_c_cancels_the_run_in_hand_and_keeps_the_rest(evaluate, server, tmp_path):
+    is_waiting, may_reply = threading.Event(), threading.Event()
+
+    def stall(request):
+        if "the cat" in request.text:
+            is_waiting.set()
+            may_reply.wait()
+
+    evaluate([RIGHT, ABSENT], "--dry-run")
+    server.intercept = stall
+    options = [next(tmp_path.glob("*.jsonl")), "--jobs", "1", "--model", "openai:scripted"]
+    options += ["--videos", tmp_path / "videos"]
+    with subprocess.Popen([sys.executable, "manage.py", "eval", *options]) as process:
+        assert is_waiting.wait(60)
+        process.send_signal(signal.SIGINT)
+        while process.poll() is None and Run.objects.filter(state="running").exists():
+            time.sleep(0.02)
+        may_reply.set()
+
+    assert process.returncode == 130
+    assert evaluate([RIGHT, ABSENT]).code == 0
+    assert sorted(run.state for run in Run.objects.all()) == ["cancelled", "finished", "finished"]
 
 
 @pytest.mark.slow
