@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "audit.accounts",
     "audit.runs",
     "audit.evaluation",
+    "audit.checklists",
     "dashboard",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -11,7 +11,7 @@ from ninja.openapi.docs import DocsBase
 from ninja.renderers import JSONRenderer
 from pydantic_core import to_json
 
-from audit.api import administering, diagnosing, operating, proofs, runs, tiers, videos
+from audit.api import administering, checklists, diagnosing, operating, proofs, runs, tiers, videos
 from audit.api.access import ApiKey
 from audit.web.problems import CONTENT_TYPE, Problem, problem
 from videoseek.errors import BadInputError
@@ -54,7 +54,7 @@ api = _Api(
     renderer=_Json(),
     urls_namespace="api",
 )
-for module in (videos, tiers, runs, diagnosing, operating, proofs, administering):
+for module in (videos, tiers, runs, diagnosing, checklists, operating, proofs, administering):
     api.add_router("", module.router)
 
 

@@ -12,6 +12,7 @@ EVENTS = "events.jsonl"
 RECEIPT = "receipt.json"
 REPORT = "report.html"
 MANIFEST = "manifest.txt"
+RUNS = "runs/"
 
 _MANIFEST_HEADING = "videoseek-audit bundle 1"
 _JPEG = b"\xff\xd8"

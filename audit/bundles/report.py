@@ -10,7 +10,7 @@ from audit.runs.detail import reviews_of
 from audit.runs.events import RetentionSet, RunExported
 from audit.runs.judgements import latest_diagnosis
 from audit.runs.record import Record
-from audit.runs.summary import summarise
+from audit.runs.summary import CitedEvidence, RunSummary, summarise
 from videoseek.events import TurnBegan
 
 _FRAMES_SHOWN_OF_A_CITATION = 16
@@ -18,22 +18,6 @@ _FRAMES_SHOWN_OF_A_CITATION = 16
 
 def render_report(record: Record, receipt: Receipt) -> str:
     run = summarise(record)
-    citations = [
-        {
-            "cited": cited,
-            "frames": [
-                {
-                    "time": time,
-                    "sha256": sha256,
-                    "data": b64encode(record.content.get(sha256)).decode(),
-                }
-                for time, sha256 in zip(
-                    cited.times[:_FRAMES_SHOWN_OF_A_CITATION], cited.frames, strict=False
-                )
-            ],
-        }
-        for cited in (run.answer.citations if run.answer else ())
-    ]
     steps = [
         {
             "entry": record.entries[sequence - 1],
@@ -46,7 +30,7 @@ def render_report(record: Record, receipt: Receipt) -> str:
     context = {
         "run": run,
         "spec": record.trajectory.spec,
-        "citations": citations,
+        "citations": shown_citations(record, run),
         "coverage": narration.coverage_line(run.coverage),
         "usage": narration.usage_line(run.usage),
         "steps": steps,
@@ -56,4 +40,16 @@ def render_report(record: Record, receipt: Receipt) -> str:
         "retentions": list(record.all_of(RetentionSet)),
         "receipt": receipt,
     }
-    return render_to_string("report.html", context)
+    return render_to_string("reports/run.html", context)
+
+
+def shown_citations(
+    record: Record, run: RunSummary, most_frames: int = _FRAMES_SHOWN_OF_A_CITATION
+) -> list[dict[str, object]]:
+    def frames(cited: CitedEvidence) -> list[dict[str, object]]:
+        return [
+            {"time": time, "sha256": sha256, "data": b64encode(record.content.get(sha256)).decode()}
+            for time, sha256 in zip(cited.times[:most_frames], cited.frames, strict=False)
+        ]
+
+    return [{"cited": c, "frames": frames(c)} for c in (run.answer.citations if run.answer else ())]

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import cast
 from zipfile import BadZipFile, ZipFile
@@ -28,6 +28,12 @@ class BundleFindings:
     problems: list[Problem] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     receipt: Receipt | None = None
+    inner: dict[str, "BundleFindings"] = field(default_factory=dict)
+    """The bundles of runs inside a video's, by file name."""
+
+    @property
+    def events(self) -> int:
+        return len(self.entries) + sum(each.events for each in self.inner.values())
 
 
 def verify_bundle(path: Path, key: PublicKey | None = None) -> BundleFindings:
@@ -47,7 +53,9 @@ def verify_bundle(path: Path, key: PublicKey | None = None) -> BundleFindings:
     return findings
 
 
-def _check(bundle: ZipFile, key: PublicKey | None, findings: BundleFindings) -> None:
+def _check(
+    bundle: ZipFile, key: PublicKey | None, findings: BundleFindings, is_outer: bool = True
+) -> None:
     problems = findings.problems
     members = [member for member in bundle.infolist() if not member.is_dir()]
     if sum(member.file_size for member in members) > _MOST_BYTES:
@@ -68,6 +76,12 @@ def _check(bundle: ZipFile, key: PublicKey | None, findings: BundleFindings) -> 
         problems.append(Problem(layout.RECEIPT, None, f"It is signed by another key, {signer}."))
     problems += _check_events(bundle, receipt, hashes, findings.entries)
     problems += _check_manifest(bundle, signer, hashes)
+    for name in hashes if receipt.stream.startswith("video/") and is_outer else ():
+        if name.startswith(layout.RUNS):
+            findings.inner[name] = inner = BundleFindings()
+            with ZipFile(BytesIO(_read(bundle, name))) as run_bundle:
+                _check(run_bundle, signer, inner, is_outer=False)
+            problems += [each._replace(where=f"{name}: {each.where}") for each in inner.problems]
 
 
 def _check_events(

@@ -104,6 +104,20 @@ class Case:
         looked = [call.look.span for call in self.close_looks if call.look]
         return [p for p in self.pointers() if not any(s.touches(*p.span, _NEAR) for s in looked)]
 
+    def stray_looks(self) -> list[Call]:
+        """Following a lead is no mistake. These are the close looks that nothing suggested."""
+        pointers = list(self.pointers())
+        return [
+            call
+            for call in self.close_looks
+            if call.look
+            and not any(
+                call.look.span.touches(*each.span, _NEAR)
+                and each.call.called.step < call.called.step
+                for each in pointers
+            )
+        ]
+
     def is_in_truth(self, span: Span) -> bool:
         return any(true.touches(*span) for true in self.truth.evidence)
 

@@ -5,7 +5,6 @@ from audit.runs.events import Finding
 from audit.runs.narration import counted
 from videoseek.media.cues import Cue
 from videoseek.timecode import format_span, format_time
-from videoseek.trajectory import Call
 
 
 def reasoning(case: Case, held: Seen | Cue) -> Finding:
@@ -61,7 +60,7 @@ def premature_stopping(case: Case, lead: Pointer | None) -> Finding:
 
 
 def localization(case: Case) -> Finding:
-    astray = _first_stray_look(case)
+    astray = next(iter(case.stray_looks() + case.close_looks), None)
     places = [format_span(*call.look.span) for call in case.close_looks if call.look]
     elsewhere = f"It looked closely at {', '.join(places[:4])}" if places else "It looked widely"
     more = f" and {len(places) - 4} more places" if len(places) > 4 else ""
@@ -74,13 +73,3 @@ def localization(case: Case) -> Finding:
         why=f"The run never inspected {case.place}. {elsewhere}{more}{ran_out}.",
         remedy=f"Fork after turn {max(turn - 1, 0)} with a hint at {case.place}.",
     )
-
-
-def _first_stray_look(case: Case) -> Call | None:
-    """Following a lead is no mistake, so the first look that none suggested is to blame."""
-    pointers = list(case.pointers())
-    for call in case.close_looks:
-        earlier = [p.span for p in pointers if p.call.called.step < call.called.step]
-        if call.look and not any(call.look.span.touches(*span) for span in earlier):
-            return call
-    return next(iter(case.close_looks), None)

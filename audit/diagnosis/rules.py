@@ -87,6 +87,9 @@ def _after_a_close_look(case: Case, close: list[Seen]) -> tuple[list[Finding], l
         if grading.says(given, note) or grading.says(note, given):
             return [findings.observation(case, seen)], []
     both = [findings.observation(case, found[0]), findings.reasoning(case, found[0])]
+    # A planner that gave up may have been told too little. One that asserts has made it up.
+    if answer and answer.claims:
+        both.reverse()
     return both, [UNCLEAR_NOTE if case.fact else NO_ANSWER]
 
 
@@ -94,6 +97,8 @@ def _without_a_close_look(case: Case) -> list[Finding]:
     lead = next((each for each in case.pointers() if case.is_in_truth(each.span)), None)
     stopped = not case.was_forced and (lead or not case.close_looks)
     main = findings.premature_stopping(case, lead) if stopped else findings.localization(case)
+    # Looking closely where nothing pointed is seeking in the wrong place, whatever it left open.
+    strayed = [findings.localization(case)] if stopped and case.stray_looks() else []
     # With no lead into the span, each small frame of it was passed as showing nothing.
     overlooked = [findings.observation(case, case.seen[-1])] if case.seen and not lead else []
-    return [*overlooked, main]
+    return [*overlooked, *strayed, main]

@@ -10,7 +10,7 @@ from audit.ledger.models import ErasedStream
 from audit.ledger.notes import PublicKey
 from audit.ledger.verification import ContentCheck, Findings, verify_ledger, verify_stream
 from audit.runs.content import VideoContent
-from audit.runs.models import Run
+from audit.runs.models import Run, Video
 from audit.runs.record import video_of
 from videoseek.content import digest
 
@@ -21,7 +21,7 @@ def verify_store(checkpoints: Sequence[str] = (), trusted: Sequence[PublicKey] =
     return verify_ledger(_content_check(), checkpoints, trusted)
 
 
-def verify_run(run: Run) -> Findings:
+def verify_run(run: Run | Video) -> Findings:
     return verify_stream(run.stream, _content_check())
 
 

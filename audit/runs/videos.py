@@ -63,14 +63,18 @@ def add_uploaded_video(
 
 def add_uploaded_subtitles(caller: Caller, video: Video, upload: TemporaryUploadedFile) -> Video:
     """Later runs on the video use them."""
-    store = content.VideoContent(video.id)
     with _named(upload) as path:
-        cues = media.read_subtitles(path)
+        return add_subtitle_file(caller, video, path)
+
+
+def add_subtitle_file(caller: Caller, video: Video, path: Path) -> Video:
+    store, cues = content.VideoContent(video.id), media.read_subtitles(path)
     with transaction.atomic():
         log.lock()
         check_not_erased(video)
         speech = store_subtitles(store, path, cues)
-        caller.record(video.stream, SubtitlesAdded(speech=speech), store.take_unnamed())
+        if speech.model_dump(mode="json") != video.speech:
+            caller.record(video.stream, SubtitlesAdded(speech=speech), store.take_unnamed())
         return projection.refresh_video(video.id)
 
 

@@ -2,16 +2,22 @@
 
 import mimetypes
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
+from django.utils.text import slugify
 
 from audit.accounts.callers import Caller
 from audit.bundles.export import export
+from audit.checklists.exporting import export_video, write_spreadsheet
+from audit.checklists.grid import grid_of
+from audit.checklists.models import Checklist
 from audit.errors import NotFoundError
 from audit.home import release_connection
 from audit.runs.content import VideoContent, local_copy
@@ -61,10 +67,23 @@ def ranged_response(request: HttpRequest, path: Path, content_type: str) -> Http
 
 
 def bundle_response(caller: Caller, run: Run, reason: str = "") -> FileResponse:
-    bundle = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
-    export(caller, run, bundle, reason=reason)
-    bundle.seek(0)
-    return FileResponse(bundle, as_attachment=True, filename=f"{run.id}.zip")
+    return _download(f"{run.id}.zip", lambda out: export(caller, run, out, reason=reason))
+
+
+def video_bundle_response(caller: Caller, checklist: Checklist, video: Video) -> FileResponse:
+    return _download(f"{video.id}.zip", partial(export_video, caller, checklist, video))
+
+
+def spreadsheet_response(checklist: Checklist) -> FileResponse:
+    name = f"{slugify(checklist.name)}-v{checklist.version}.xlsx"
+    return _download(name, partial(write_spreadsheet, grid_of(checklist)))
+
+
+def _download(name: str, write: Callable[[IO[bytes]], object]) -> FileResponse:
+    file = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
+    write(file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=name)
 
 
 def _chunks(path: Path, first: int, last: int) -> Iterator[bytes]:

@@ -59,7 +59,7 @@ def print_matrix(title, counts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=200)
     options = parser.parse_args()
     chance, models = random.Random(options.seed), FaultyModels()
     read, tested, turns, confirmed = Counter(), Counter(), 0, 0

@@ -12,7 +12,7 @@ from tests.scripted.server import ScriptedServer, answer, call
 KINDS = {
     "localization": ("looks elsewhere and gives up", "looks elsewhere to the limit"),
     "premature_stopping": ("gives up", "guesses"),
-    "observation": ("misses", "misstates", "is blind in every tool"),
+    "observation": ("misses", "misstates", "is vague", "is blind in every tool"),
     "reasoning": ("contradicts", "disregards"),
 }
 SECONDS = 120
@@ -52,6 +52,8 @@ class FaultyModels(ScriptedServer):
             self._shows()
             if kind == "misstates":
                 return {"found": "yes", "note": "A blue sign."}
+            if kind == "is vague":
+                return {"found": "yes", "note": "A sign, too blurred to tell."}
         elif tile.has_sign:
             return {"found": "yes", "note": self.fault.wording if is_close else "Some sign."}
         return {"found": "no", "note": "A wall."}
@@ -103,6 +105,8 @@ class FaultyModels(ScriptedServer):
         return [self._focus(self.fault.wrong_place + looks / 2)]
 
     def _conclude(self, time, note, is_faulty):
+        if "blurred" in note:
+            return self._give_up()
         if not is_faulty:
             return self._answer("blue" if "blue" in note else "red", time)
         self._shows()

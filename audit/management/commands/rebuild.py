@@ -1,6 +1,7 @@
 from typing import Any
 
 from audit import home
+from audit.checklists.projection import rebuild_checklists
 from audit.runs.narration import counted
 from audit.runs.projection import rebuild
 from audit.terminal import command
@@ -12,5 +13,6 @@ class Command(command.Command):
     def run(self, **options: Any) -> command.Result:
         home.set_up()
         streams = rebuild()
+        rebuild_checklists()
         self.out.say(f"Rebuilt from {counted(streams, 'stream')}.")
         return command.Result({"streams": streams})

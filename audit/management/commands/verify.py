@@ -49,15 +49,15 @@ class Command(command.Command):
 
     def _bundle(self, path: Path, key: PublicKey | None, video: Path | None) -> command.Result:
         found = verify_bundle(path, key)
-        extent = counted(len(found.entries), "event")
+        extent = counted(found.events, "event")
         if video and not found.problems:
             from audit.bundles.footage import check_footage
 
-            found.problems += check_footage(path, found.entries, video)
+            found.problems += check_footage(path, found, video)
             extent += "; the video's hash and the cited frames match"
         facts = {
-            "events": len(found.entries),
-            "run": found.receipt and found.receipt.stream.removeprefix("run/"),
+            "events": found.events,
+            "stream": found.receipt and found.receipt.stream,
             "public_key": found.receipt and found.receipt.public_key,
             "signer_verified": bool(key) and not found.problems,
         }

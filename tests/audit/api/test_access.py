@@ -3,6 +3,7 @@ from django.test import Client
 
 from audit.accounts.models import ApiKey
 from audit.api.v1 import api as ninja_api
+from audit.checklists.importing import EXAMPLES
 
 ROLES = ["reviewer", "operator", "admin"]
 LEAST_ROLE = {
@@ -24,9 +25,15 @@ LEAST_ROLE = {
 
 
 @pytest.fixture
-def walk(api_for, finished, video, story, subtitles):
+def walk(api, api_for, finished, video, story, subtitles, work):
     """Calls every route with a sound request about the default project's things."""
+    policy = {"name": "policy", "items": [{"question": "Which colour?", "expected": "red"}]}
+    checklist = api.post("/checklists", **policy).json()["id"]
+    batch = {"videos": [video], "model": "priced"}
+    api.post(f"/checklists/{checklist}/run", **batch)
+    work()
     ids = {
+        "checklist_id": checklist,
         "run_id": finished["id"],
         "other_id": finished["id"],
         "video_id": video,
@@ -41,6 +48,10 @@ def walk(api_for, finished, video, story, subtitles):
         "get_quote": scope,
         "continue_failed_runs": {"error_code": "timeout"},
         "add_key": {"name": "new"},
+        "add_checklist": policy,
+        "quote_checklist": batch,
+        "run_checklist": batch,
+        "overrule": {"item": 1, "outcome": "pass", "reason": "Seen."},
         "review_run": {"verdict": "approved"},
         "diagnose_run": {"expected": "blue"},
         "confirm_diagnosis": {"expected": "blue"},
@@ -48,7 +59,11 @@ def walk(api_for, finished, video, story, subtitles):
     }
     for name in ("erase_run", "erase_video", "retain_run", "retain_video"):
         bodies[name] = {"reason": "Because."}
-    files = {"upload_video": story, "upload_subtitles": subtitles}
+    files = {
+        "upload_video": story,
+        "upload_subtitles": subtitles,
+        "import_checklist": EXAMPLES["site-safety"],
+    }
 
     def call_all(client):
         for path, methods in ninja_api.get_openapi_schema()["paths"].items():

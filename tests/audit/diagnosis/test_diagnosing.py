@@ -76,11 +76,11 @@ def test_the_reason_names_the_open_lead_and_the_turns_left(failing, cli):
 
 
 def test_forks_correct_a_suspicion_that_the_record_got_wrong(failing, diagnose):
-    run = failing("localization", "looks elsewhere and gives up")
+    run = failing("reasoning", "disregards", wording="A crimson sign.")
 
-    assert diagnose(run, *TRUTH)["causes"][0]["cause"] == "premature_stopping"
-    first = diagnose(run, "--confirm")["causes"][0]
-    assert (first["cause"], first["confirmed"]) == ("localization", True)
+    assert diagnose(run, *TRUTH)["causes"][0]["cause"] == "observation"
+    first = diagnose(run, "--confirm", "--planner", "second")["causes"][0]
+    assert (first["cause"], first["confirmed"]) == ("reasoning", True)
 
 
 def test_a_control_that_succeeds_confirms_nothing(failing, diagnose, models):

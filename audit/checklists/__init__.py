@@ -1,0 +1,1 @@
+"""Holding many videos to one policy, through ordinary runs."""
