@@ -25,6 +25,7 @@ from videoseek.trajectory import Trajectory
 
 _LEADS_FOLLOWED = {"text": 3, "appearance": 5}
 _LEADS_FOR_AN_OPTION = 2
+_CLOSE_WORDS = 0.25
 _NEARLY_BEST = 0.85
 _LONGEST_QUERY = 2000
 
@@ -94,6 +95,8 @@ def _from_source(
         yield from from_speech(inquiry, query)
         return
     if source == "text" and not query.wants_whatever_is_written:
+        if "appearance" in query.sources:
+            own = [lead for lead in own if lead.score >= _CLOSE_WORDS]
         # The same words elsewhere would be judged the same.
         own = [
             lead

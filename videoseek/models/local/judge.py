@@ -11,7 +11,7 @@ from videoseek.models.local import tokens
 from videoseek.models.local.weights import Shared, Weights
 from videoseek.progress import Progress
 
-_WEIGHTS = Weights("google/flan-t5-large", ("tokenizer.json",))
+WEIGHTS = Weights("google/flan-t5-large", ("tokenizer.json",))
 _PROMPTS_A_BATCH = 12
 _LONGEST_PROMPT = 256
 _ODDS_KEPT = 50_000
@@ -25,7 +25,7 @@ class Prompt(NamedTuple):
 
 class Judge:
     def __init__(self, progress: Progress) -> None:
-        self._tokenizer, self._model = _WEIGHTS.load("T5ForConditionalGeneration", progress)
+        self._tokenizer, self._model = WEIGHTS.load("T5ForConditionalGeneration", progress)
         self._known: dict[Prompt, float] = {}
         self._lock = Lock()
 
@@ -43,6 +43,7 @@ class Judge:
         given = self._tokenizer(
             [prompt.text.replace("<", " ") for prompt in prompts],
             padding=True,
+            pad_to_multiple_of=8,  # Each new shape costs torch a new kernel.
             truncation=True,
             max_length=_LONGEST_PROMPT,
             return_tensors="pt",

@@ -7,10 +7,9 @@ from threading import Lock
 from PIL import Image
 
 from videoseek.evidence import Found, Look
-from videoseek.models.local import words
+from videoseek.models.local import judge, words
 from videoseek.models.local.detector import detector
 from videoseek.models.local.embedders import sentence_embedder
-from videoseek.models.local.judge import judge
 from videoseek.models.local.picture import Picture
 from videoseek.models.local.query import Query, parse
 from videoseek.models.local.reader import reader
@@ -40,7 +39,8 @@ class LocalObserver:
             reader(self._progress)
         if look is None or (look.tool not in ("verify", "overview") and _reads(look)):
             sentence_embedder(self._progress)
-            judge(self._progress)
+            # Many frames hold no words worth judging, so it is loaded when one does.
+            judge.WEIGHTS.download(self._progress)
         if look is None or not _is_only_reading(look):
             vision_language_model(self._progress)
             detector(self._progress)

@@ -1,6 +1,7 @@
 """Getting a model's files once, and loading them where they run fastest."""
 
 import logging
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import StringIO
@@ -52,6 +53,8 @@ class Weights:
         folder = self.download(progress)
         task = f"Loading {self.name}"
         progress(task, 0, 1)
+        # Threads that spin while they wait make torch ten times slower on cores that are shared.
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
         import transformers
 
         transformers.logging.set_verbosity_error()
