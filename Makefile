@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 ASK := $(BIN)/videoseek ask demo/webinar.mp4 --subtitles demo/webinar.srt
 
-.PHONY: demo test check lint setup
+.PHONY: demo test test-postgres check lint setup
 
 demo: setup
 	$(BIN)/python -m fixtures.webinar demo
@@ -11,6 +11,9 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest -n 2
+
+test-postgres: setup
+	$(BIN)/pytest -n 2 --postgres -m "not local_models" tests/audit tests/dashboard tests/test_docs.py
 
 check: lint
 	$(BIN)/pytest -n 2 -q -m "not slow"

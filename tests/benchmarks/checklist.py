@@ -20,14 +20,14 @@ PLANS = [(True, 8), (False, 0), (False, 2), (True, 0), (False, 8)]
 
 
 def breaches(promises_return, warning_seconds):
-    """By item number. Every webinar complies with the other items."""
+    """By item number. No webinar mentions past performance, and all comply with the rest."""
     planted = {
         1: promises_return,
         2: promises_return,
         3: not warning_seconds,
         4: warning_seconds < 5,
     }
-    return {number for number, is_there in planted.items() if is_there}
+    return {number for number, is_there in planted.items() if is_there} | {8}
 
 
 def timed(home, *arguments):
