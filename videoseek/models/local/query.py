@@ -47,6 +47,9 @@ _ALWAYS = re.compile(
 _WHO_OR_WHEN_SAID = re.compile(
     r"^(who|(when|at what \w+) (does|did|is|was) [\w ]{1,30}?) (say|says|said) ", re.IGNORECASE
 )
+_WRITING_SAYS = re.compile(
+    r"^(does|do) (an?|the|any) (slide|screen|sign|text)s? (say|state) ", re.IGNORECASE
+)
 _SAID_ABOUT = re.compile(r"what (does|do|did|is|was) .*\b(say|said) about\b", re.IGNORECASE)
 _NOT_AN_ORDER = re.compile(
     r"\b(first|last|final) (year|quarter|month|week|night|aid|name|floor|class)\b"
@@ -82,7 +85,8 @@ class Query:
 
     @property
     def as_yes_or_no(self) -> str:
-        return _WHO_OR_WHEN_SAID.sub("Does someone say ", self.text)
+        asked = _WHO_OR_WHEN_SAID.sub("Does someone say ", self.text)
+        return _WRITING_SAYS.sub("Does someone say ", asked)
 
     def mentions(self, words: frozenset[str] | set[str]) -> bool:
         return not words.isdisjoint(split(self.text))
@@ -194,4 +198,9 @@ def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source
     # "How many drivers will be hired?" names a thing, and no picture shows the answer.
     may_be_told = form in ("count", "who", "when") and not (is_seen or words & _OVER_TIME)
     may_be_told = may_be_told or (asks_which and "which" in words and not is_seen)
+    # People do much with words alone, as in "Does anyone apologise?".
+    acts = re.match(r"(does|do|did) ", question) and not (
+        subject.item or words & _OVER_TIME - english.RECORDING
+    )
+    may_be_told = may_be_told or bool(acts and subject.thing in english.PEOPLE and not is_seen)
     return ("appearance",) if is_a_thing and not may_be_told else (*written, "appearance")

@@ -29,8 +29,10 @@ SPEAKERS = _set("speaker presenter host narrator interviewer moderator guest voi
 SAYING = _set("say says said saying mention mentions mentioned state states stated")
 MENTIONING = _set("about regarding mention mentions mentioned discuss discusses discussed")
 ASSERTING = _set(
-    "advised claim claimed claims described disclosed guarantee guaranteed guarantees identified "
-    "offered promise promised promises recommended urged warn warned warns"
+    "admit admits advise advised advises claim claimed claims described disclose disclosed "
+    "encourage encourages guarantee guaranteed guarantees identified offered promise promised "
+    "promises recommend recommended recommends suggest suggested suggests urge urged urges warn "
+    "warned warns"
 )
 """Only words can do these."""
 SPEAKING = _set(
@@ -107,7 +109,10 @@ PASSING = _set(
     "go goes drive drives drove walk walks walked"
 )
 """Verbs that ask no more of one frame than that the thing is in it."""
-NOUNS_IN_ING = _set("building ceiling clothing drawing painting parking railing ring sling wing")
+NOUNS_IN_ING = _set(
+    "building ceiling clothing crossing drawing heading meeting packaging painting parking railing "
+    "rating ring scaffolding sling warning wing"
+)
 
 SYNONYMS = (
     "promise guarantee assure pledge",

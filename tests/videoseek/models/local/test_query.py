@@ -14,6 +14,7 @@ from videoseek.models.local.query import parse
         ("What does the sign say?", "what", "text"),
         ("Does a notice about a fee ever appear?", "whether", "text"),
         ("Does the speaker say the word refund?", "whether", "speech"),
+        ("Is a risk warning shown?", "whether", "text"),
         ("a red car", "whether", "appearance"),
     ],
 )
@@ -54,6 +55,11 @@ def test_the_thing_to_find_is_taken_from_the_question(question, thing, item, lac
 )
 def test_a_topic_is_taken_only_where_any_words_about_it_will_do(question, topic):
     assert parse(question).topic == topic
+
+
+@pytest.mark.parametrize("question", ["Does anyone apologise?", "Does anyone suggest a loan?"])
+def test_what_people_may_do_with_words_is_sought_in_speech(question):
+    assert "speech" in parse(question).sources
 
 
 def test_an_option_is_chosen_only_where_it_alone_fits():
