@@ -32,7 +32,7 @@ class _Bars(NamedTuple):
 
 
 _FOR_AN_ANSWER = _Bars(-0.7, -0.2, 0.35, 1.75)
-_FOR_A_TOPIC = _Bars(0.0, 0.0, 1.2, 1.75)
+_FOR_A_TOPIC = _Bars(0.0, 0.0, 2.0, 2.0)
 _FOR_A_STATEMENT = _Bars(0.5, 0.5, 3.0, 3.0)
 
 
