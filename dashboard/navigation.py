@@ -17,6 +17,7 @@ HEADINGS = {Role.REVIEWER: "Review", Role.OPERATOR: "Operate", Role.ADMIN: "Admi
 SECTIONS = (
     Section("Queue", "/queue", Role.REVIEWER),
     Section("Videos", "/videos", Role.REVIEWER),
+    Section("Checklists", "/checklists/", Role.REVIEWER),
     Section("Runs", "/runs", Role.REVIEWER),
     Section("Failures", "/failures", Role.OPERATOR),
     Section("Cost and latency", "/costs", Role.OPERATOR),

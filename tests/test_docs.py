@@ -53,7 +53,9 @@ def test_the_api_example_goes_from_upload_to_bundle(server, folder):
         service.serve()
         environment = os.environ | {"KEY": key, "API": f"{service.url}/api/v1"}
 
-        subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, env=environment, check=True)
+        subprocess.run(
+            ["bash", "-eo", "pipefail", "-c", script], cwd=folder, env=environment, check=True
+        )
 
         assert service.command("verify", folder / "run.zip")["ok"]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from audit.accounts.callers import Caller
 from audit.checklists.events import ChecklistAsked
@@ -77,6 +78,14 @@ def run_checklist(
     return queued
 
 
+def last_choice(checklist: Checklist) -> dict[str, object]:
+    """The videos, mode and model that any version was run with, so that going on reuses runs."""
+    earlier = list(_assessments_like(checklist).order_by("id"))
+    run = Run.objects.filter(id__in=earlier[-1].runs).last() if earlier else None
+    terms = {"mode": run.mode, "model": run.observer} if run else {}
+    return {"videos": [each.video_id for each in earlier], **terms}
+
+
 def stop_checklist(caller: Caller, checklist: Checklist) -> None:
     run_ids = [run_id for each in checklist.assessments.all() for run_id in each.runs]
     for run in Run.objects.filter(id__in=run_ids, state__in=ACTIVE):
@@ -89,9 +98,7 @@ def _usable_runs(checklist: Checklist, video: Video, terms: Terms) -> list[str |
     for row in grid_of(checklist, [video]).rows:
         if row.signed_off:
             return [cell.run for cell in row.cells]
-    earlier = Assessment.objects.filter(
-        video=video, checklist__name=checklist.name, checklist__project=video.project_id
-    )
+    earlier = _assessments_like(checklist).filter(video=video)
     runs = Run.objects.filter(
         id__in=[run_id for each in earlier for run_id in each.runs],
         state__in=(*ACTIVE, State.FINISHED),
@@ -104,6 +111,11 @@ def _usable_runs(checklist: Checklist, video: Video, terms: Terms) -> list[str |
         run.question: run.id for run in runs.order_by("created_at") if _speech(run) == video.speech
     }
     return [asked.get(item.question) for item in checklist.items]
+
+
+def _assessments_like(checklist: Checklist) -> QuerySet[Assessment]:
+    versions = Checklist.objects.filter(project=checklist.project_id, name=checklist.name)
+    return Assessment.objects.filter(checklist__in=versions)
 
 
 def _speech(run: Run) -> object:

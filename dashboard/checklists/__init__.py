@@ -1,0 +1,1 @@
+"""Pages for writing checklists, running them and signing videos off."""
