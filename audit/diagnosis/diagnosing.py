@@ -29,6 +29,7 @@ def diagnose(
     run: Run,
     truth: Truth | None = None,
     *,
+    is_wrong: bool = False,
     judge: str | None = None,
     confirm: Allowance | None = None,
     planner: str | None = None,
@@ -41,7 +42,7 @@ def diagnose(
     case = Case(record, checked_truth(record, truth) if truth and is_given else known_truth(record))
     if confirm and not case.truth.expected:
         raise BadInputError("Forks are judged against the right answer; give the expected one.")
-    diagnosis = read_record(case, rejected=run.review in ("rejected", "disputed"))
+    diagnosis = read_record(case, rejected=is_wrong or run.review in ("rejected", "disputed"))
     if judge and UNCLEAR_NOTE in diagnosis.undecided:
         diagnosis = start_judge(caller, run, case, diagnosis, judge)
     if confirm and diagnosis.causes:

@@ -13,6 +13,7 @@ from typing import Any
 from django.db import connection
 
 from audit.accounts.callers import Caller
+from audit.diagnosis.diagnosing import diagnose
 from audit.errors import ConflictError
 from audit.evaluation import baseline
 from audit.evaluation.files.formats import QuestionSet
@@ -25,6 +26,7 @@ from audit.evaluation.variants import Variant
 from audit.runs.asking import ask
 from audit.runs.content import VideoContent
 from audit.runs.ending import cancel
+from audit.runs.events import Truth
 from audit.runs.execution import execute
 from audit.runs.models import Run, Video
 from audit.runs.record import Record
@@ -137,6 +139,14 @@ class _Trials:
             self.failures_in_a_row = self.failures_in_a_row + 1 if is_outage else 0
             cause = getattr(record.trajectory.ending, "message", "")
             self._keep(begun.question, begun.variant, scored, cause, begun.inputs, begun.run)
+            if not (scored.right or scored.error_code):
+                self._diagnose(begun.run, begun.question)
+
+    def _diagnose(self, run: Run, question: Question) -> None:
+        # A public set may give a span that lies outside its video.
+        with suppress(BadInputError):
+            truth = Truth(expected=question.answer, evidence=question.evidence)
+            diagnose(self.caller, run, truth, is_wrong=True)
 
     def _begin_on(self, path: Path, pairs: list[tuple[Question, Variant]]) -> Iterator[_Begun]:
         added = cache(partial(add_video_file, self.caller, path, progress=self.progress))

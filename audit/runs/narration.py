@@ -116,7 +116,7 @@ def observation_lines(observation: Observation) -> Iterator[str]:
 def coverage_line(coverage: Coverage) -> str:
     parts = [
         f"{counted(coverage.frames, 'frame')} seen in {format_span(*coverage.span)}",
-        f"longest stretch not looked at {format_time(coverage.longest_gap)}",
+        f"longest stretch not looked at: {coverage.longest_gap:,.0f} s",
     ]
     if coverage.frames_indexed:
         parts.append(f"{counted(coverage.frames_indexed, 'frame')} indexed for search")

@@ -211,3 +211,18 @@ def test_past_cases_show_what_a_new_model_fixes_and_breaks(ask, cli, server, sub
 
     assert f'"fixed": ["{wrong["id"]}"], "broke": ["{right["id"]}"]' in json.dumps(report.json)
     assert any("quarterly" in request.text for request in server.received[asked_before:])
+
+
+def test_a_wrong_answer_in_an_evaluation_is_diagnosed_at_once(cli, server, story, tmp_path):
+    row = {
+        "id": 1,
+        "video": story.name,
+        "question": "Colour?",
+        "answer": "blue",
+        "evidence": [[5, 8]],
+    }
+    (tmp_path / "set.jsonl").write_text(json.dumps(row))
+
+    cli("eval", tmp_path / "set.jsonl", "--videos", story.parent, "--model", "openai:scripted")
+
+    assert Run.objects.get().cause == "localization"
