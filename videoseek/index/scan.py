@@ -18,9 +18,10 @@ _SECONDS_BETWEEN_REPORTS = 30
 
 _NEW_VIEW = 0.015
 _NEW_SCENE = 0.25
-_VIEWS_A_VIDEO = 900
-_LONGEST_VIEW_SPACING = 4.0
+_VIEWS_A_VIDEO = 720
+_LONGEST_VIEW_SPACING = 5.0
 _LEAST_READ_SPACING = 2.0
+_SHORT_VIDEO, _MIDDLING_VIDEO = 300, 900
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ class _Picker:
     def __init__(self, first: _Kept, duration: float) -> None:
         self._spacing = min(duration / _VIEWS_A_VIDEO, _LONGEST_VIEW_SPACING)
         # A short video can afford a view of nearly every change.
-        self._new_view = _NEW_VIEW * min(duration / _VIEWS_A_VIDEO, 1)
+        self._new_view = _NEW_VIEW * min(duration / _MIDDLING_VIDEO, 1)
+        self._new_scene = _NEW_SCENE * min(duration / _SHORT_VIDEO, 1)
         self._writing, self._things = WritingWatch(first.picture), ThingWatch(first.picture)
         self._previous = self._viewed = self._read = first
         self._delay = 0.0
@@ -101,7 +103,7 @@ class _Picker:
         text_since = None
         if self._writing.has_changed(now.picture):
             text_since = self._previous.time
-        elif now.departs_from(self._read, _NEW_SCENE, max(self._spacing, _LEAST_READ_SPACING)):
+        elif now.departs_from(self._read, self._new_scene, max(self._spacing, _LEAST_READ_SPACING)):
             # Before a moving camera nothing comes to rest.
             text_since = now.time
         self._previous = now

@@ -14,6 +14,7 @@ from videoseek.models.local.seeing import Verdict
 
 _MOST_ROWS = 8
 _MOST_JUDGED = 2
+_SURE_OF_SEVERAL_ROWS = 1.5
 _RELATED = 0.15
 _ON_THE_SURFACE = 0.5
 
@@ -44,13 +45,20 @@ def _best(query: Query, texts: list[str]) -> tuple[Found, Sequence[str]]:
         places = nearest(query, [" ".join(each) for each in candidates], _MOST_JUDGED, _RELATED)
         near = [candidates[place] for place in places]
         judged = list(zip(bearings(query, [joined(each) for each in near]), near, strict=True))
-        if sure := [pair for pair in judged if pair[0].found == "yes"]:
+        sure = [
+            (bearing, each)
+            for bearing, each in judged
+            if bearing.found == "yes"
+            # Rows that are put together by chance often look like an answer.
+            and (len(each) == 1 or each == exact or bearing.strength >= _SURE_OF_SEVERAL_ROWS)
+        ]
+        if sure:
             best = max(sure)[1]
             is_heading = exact[:1] == best and not set(words.terms(best[0])) - set(
                 words.terms(query.gist)
             )
             return "yes", exact if is_heading else best
-        doubtful = doubtful or next((each for b, each in judged if b.found == "unsure"), ())
+        doubtful = doubtful or next((each for b, each in judged if b.found != "no"), ())
     return ("unsure" if doubtful else "no"), doubtful
 
 
