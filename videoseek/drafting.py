@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from videoseek.errors import BadInputError, first_problem
-from videoseek.evidence import Span
+from videoseek.evidence import Look, Span
 from videoseek.models.cast import Cast
 from videoseek.models.messages import ToolSchema
 from videoseek.modes import Ceilings, Mode
+from videoseek.spec import RunSpec
 from videoseek.speech import words
 from videoseek.timecode import format_time
 from videoseek.tools import TOOLS
@@ -64,6 +65,15 @@ def lowered(mode: Mode, cast: Cast, limits: Mapping[str, float]) -> Mode:
             "limit tokens instead, or give the profile prices."
         )
     return mode.but(ceilings=ceilings)
+
+
+def check_given_frames(spec: RunSpec) -> None:
+    frames = sum(len(each.stills) for each in spec.given or () if isinstance(each, Look))
+    if frames > spec.mode.ceilings.frames:
+        raise BadInputError(
+            f"That evidence has {frames} frames, and the ceiling is {spec.mode.ceilings.frames}; "
+            "choose a mode that allows them."
+        )
 
 
 def tool_schemas(mode: Mode) -> tuple[ToolSchema, ...]:

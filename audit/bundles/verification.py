@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
@@ -36,8 +36,8 @@ class BundleFindings:
         return len(self.entries) + sum(each.events for each in self.inner.values())
 
 
-def verify_bundle(path: Path, key: PublicKey | None = None) -> BundleFindings:
-    """Without `key`, a pass means only that the bundle agrees with itself."""
+def verify_bundle(path: Path, trusted: Sequence[PublicKey] = ()) -> BundleFindings:
+    """With no trusted key, a pass means only that the bundle agrees with itself."""
     findings = BundleFindings()
     try:
         file = path.open("rb")
@@ -47,14 +47,14 @@ def verify_bundle(path: Path, key: PublicKey | None = None) -> BundleFindings:
         ) from None
     try:
         with file, ZipFile(file) as bundle:
-            _check(bundle, key, findings)
+            _check(bundle, trusted, findings)
     except (*_DAMAGED_ZIP, OSError) as error:
         findings.problems.append(Problem(path.name, None, f"It is no intact zip: {error}"))
     return findings
 
 
 def _check(
-    bundle: ZipFile, key: PublicKey | None, findings: BundleFindings, is_outer: bool = True
+    bundle: ZipFile, trusted: Sequence[PublicKey], findings: BundleFindings, is_outer: bool = True
 ) -> None:
     problems = findings.problems
     members = [member for member in bundle.infolist() if not member.is_dir()]
@@ -72,7 +72,7 @@ def _check(
         return
     if fault:
         problems.append(Problem(layout.RECEIPT, None, fault))
-    if key and key != signer:
+    if trusted and signer not in trusted:
         problems.append(Problem(layout.RECEIPT, None, f"It is signed by another key, {signer}."))
     problems += _check_events(bundle, receipt, hashes, findings.entries)
     problems += _check_manifest(bundle, signer, hashes)
@@ -80,7 +80,7 @@ def _check(
         if name.startswith(layout.RUNS):
             findings.inner[name] = inner = BundleFindings()
             with ZipFile(BytesIO(_read(bundle, name))) as run_bundle:
-                _check(run_bundle, signer, inner, is_outer=False)
+                _check(run_bundle, [signer], inner, is_outer=False)
             problems += [each._replace(where=f"{name}: {each.where}") for each in inner.problems]
 
 

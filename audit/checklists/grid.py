@@ -11,7 +11,7 @@ from audit.errors import NotFoundError
 from audit.ledger import streams
 from audit.ledger.format import Entry
 from audit.ledger.models import Event
-from audit.runs.models import Run, Video
+from audit.runs.models import Run, State, Video
 from videoseek.answers import Answer
 from videoseek.frozen import Frozen
 
@@ -61,7 +61,7 @@ def grid_of(checklist: Checklist, videos: Sequence[Video] | None = None) -> Grid
     chosen = checklist.assessments.filter(video__erased=False).select_related("video")
     assessments = list(chosen if videos is None else chosen.filter(video__in=videos))
     run_ids = [run_id for each in assessments for run_id in each.runs]
-    runs = Run.objects.select_related("video").in_bulk(run_ids)
+    runs = standing_runs(run_ids)
     endings = _events([run.stream for run in runs.values()], ["run.finished"])
     answers = {s: Answer.model_validate(e[0].read().event["answer"]) for s, e in endings.items()}
     decisions = _events([a.video.stream for a in assessments], ["item.overruled", "signed_off"])
@@ -77,6 +77,18 @@ def grid_of(checklist: Checklist, videos: Sequence[Video] | None = None) -> Grid
         done=sum(not cell.pending for cell in cells),
         total=len(cells),
     )
+
+
+def standing_runs(run_ids: list[str]) -> dict[str, Run]:
+    """Under each id, that run, or the one that continued it after it failed."""
+    with_video = Run.objects.select_related("video")
+    runs = with_video.in_bulk(run_ids)
+    while failed := {run.id: first for first, run in runs.items() if run.state == State.FAILED}:
+        successors = with_video.filter(parent__in=failed, relation="continuation")
+        if not successors:
+            break
+        runs |= {failed[run.parent_id or ""]: run for run in successors.order_by("-created_at")}
+    return runs
 
 
 def row_of(checklist: Checklist, video: Video) -> Row:
@@ -118,7 +130,7 @@ def _row(
     def cell(number: int, item: Item, run: Run) -> Cell:
         answer = answers.get(run.stream)
         outcome, why = outcome_of(item, run, answer)
-        ruling, by = rulings.get((item, run.id), (None, None))
+        ruling, by = (None, None) if run.erased else rulings.get((item, run.id), (None, None))
         if ruling and by:
             outcome, why = ruling.outcome, f"Overruled by {by.actor}: {ruling.reason}"
         if signed and (as_signed := signed.items[number - 1].outcome) != outcome:

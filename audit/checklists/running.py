@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from audit.accounts.callers import Caller
 from audit.checklists.events import ChecklistAsked
-from audit.checklists.grid import grid_of
+from audit.checklists.grid import grid_of, standing_runs
 from audit.checklists.models import Assessment, Checklist
 from audit.checklists.projection import project_asked
 from audit.errors import ConflictError
@@ -18,7 +18,9 @@ from audit.runs.asking import Terms, ask
 from audit.runs.ending import cancel
 from audit.runs.models import ACTIVE, Run, State, Video
 from audit.runs.quotes import quote
+from audit.runs.record import Record
 from videoseek.frozen import Frozen
+from videoseek.spec import RunSpec
 
 DEFAULT_MODE = "audit"
 """Only it can sweep, and so pass an item that says "never"."""
@@ -88,7 +90,7 @@ def last_choice(checklist: Checklist) -> dict[str, object]:
 
 def stop_checklist(caller: Caller, checklist: Checklist) -> None:
     run_ids = [run_id for each in checklist.assessments.all() for run_id in each.runs]
-    for run in Run.objects.filter(id__in=run_ids, state__in=ACTIVE):
+    for run in (each for each in standing_runs(run_ids).values() if each.is_active):
         with suppress(ConflictError):  # It ended meanwhile.
             cancel(caller, run)
 
@@ -99,17 +101,9 @@ def _usable_runs(checklist: Checklist, video: Video, terms: Terms) -> list[str |
         if row.signed_off:
             return [cell.run for cell in row.cells]
     earlier = _assessments_like(checklist).filter(video=video)
-    runs = Run.objects.filter(
-        id__in=[run_id for each in earlier for run_id in each.runs],
-        state__in=(*ACTIVE, State.FINISHED),
-        erased=False,
-        mode=terms.mode.name,
-        planner=terms.cast.planner,
-        observer=terms.cast.observer,
-    )
-    asked = {
-        run.question: run.id for run in runs.order_by("created_at") if _speech(run) == video.speech
-    }
+    runs = standing_runs([run_id for each in earlier for run_id in each.runs]).values()
+    by_age = sorted(runs, key=lambda run: run.created_at)
+    asked = {run.question: run.id for run in by_age if _is_as_good(run, video, terms)}
     return [asked.get(item.question) for item in checklist.items]
 
 
@@ -118,5 +112,22 @@ def _assessments_like(checklist: Checklist) -> QuerySet[Assessment]:
     return Assessment.objects.filter(checklist__in=versions)
 
 
-def _speech(run: Run) -> object:
-    return streams.read(run.stream, limit=1)[0].read().event["spec"]["speech"]
+def _is_as_good(run: Run, video: Video, terms: Terms) -> bool:
+    if run.erased or run.state not in (*ACTIVE, State.FINISHED):
+        return False
+    spec = RunSpec.model_validate(streams.read(run.stream, limit=1)[0].read().event["spec"])
+    roles = {"planner", "observer", "verifier", "tool_observers"}
+    had_less = any(getattr(spec.mode.ceilings, name) < most for name, most in terms.mode.ceilings)
+    return (
+        (spec.speech and spec.speech.model_dump(mode="json")) == video.speech
+        and spec.mode.name == terms.mode.name
+        and spec.cast.model_dump(include=roles) == terms.cast.model_dump(include=roles)
+        and not (
+            had_less and run.status in ("tentative", "insufficient_evidence") and _was_forced(run)
+        )
+    )
+
+
+def _was_forced(run: Run) -> bool:
+    answer = Record.of(run).trajectory.answer
+    return bool(answer and answer.forced_by)

@@ -42,6 +42,13 @@ def diagnose(
     case = Case(record, checked_truth(record, truth) if truth and is_given else known_truth(record))
     if confirm and not case.truth.expected:
         raise BadInputError("Forks are judged against the right answer; give the expected one.")
+    pending = latest_diagnosis(record)
+    if (
+        pending
+        and pending.awaits
+        and (pending.expected, pending.evidence) == (case.truth.expected, case.truth.evidence)
+    ):
+        return settle(run) or pending  # Its runs are paid for, so their result is not thrown away.
     diagnosis = read_record(case, rejected=is_wrong or run.review in ("rejected", "disputed"))
     if judge and UNCLEAR_NOTE in diagnosis.undecided:
         diagnosis = start_judge(caller, run, case, diagnosis, judge)

@@ -17,7 +17,10 @@ from videoseek.models.casting import ModelChoice, cast_for
 from videoseek.speech import words
 
 _TRIES = 3
-_NO_SECOND_PLANNER = "Reasoning was not tested, because that needs a second planner; name one."
+_UNTESTED = {
+    "reasoning": "Reasoning was not tested, because that needs a second planner; name one.",
+    "localization": "Localization was not tested, because the span would give the answer away.",
+}
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def start_trials(
         for c in changes
     }
     causes = [each.but(trial=trials.get(each.cause)) for each in candidates]
-    untested = [_NO_SECOND_PLANNER] if "reasoning" in planned.keys() - trials.keys() else []
+    untested = [_UNTESTED[cause] for cause, change in planned.items() if not change]
     awaited = [run_id for trial in trials.values() for run_id in (*trial.forks, *trial.controls)]
     return read.but(
         causes=tuple(causes),
@@ -114,6 +117,8 @@ def _change(case: Case, finding: Finding, planner: str | None) -> _Change | None
     match finding.cause:
         case "localization":
             hint = f"Look closely at {case.place} ({wording.spans(case.truth.evidence)} s)."
+            if grading.says(hint, case.fact or ""):
+                return None
             return _Change(finding, f"handed {case.place}", before, {"hint": hint})
         case "premature_stopping":
             hint = "It is too early to answer. Keep seeking evidence, and look closely at it first."

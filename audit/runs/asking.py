@@ -91,6 +91,7 @@ def open_run(
     log.lock()  # Erasure takes it too, so that no run is opened on what is being erased.
     check_not_erased(source)
     spec = admit(caller, spec)
+    drafting.check_given_frames(spec)
     run_id = new_id()
     named = list(dict.fromkeys([*content, *([spec.speech.sha256] if spec.speech else [])]))
     head = Head(f"run/{run_id}")

@@ -116,8 +116,12 @@ def respecified(caller: Caller, record: Record, changes: Changes, origin: Origin
     if changes.only_answer:
         mode = spec.mode.but(tools=(), once=())
         spec = spec.but(mode=mode, tools=drafting.tool_schemas(mode))
+    # A ceiling that the first run lowered may go up again, as far as its mode allows.
+    offered = catalogue.modes().get(spec.mode.name, spec.mode).ceilings
+    room = {n: max(getattr(offered, n), getattr(spec.mode.ceilings, n)) for n in changes.limits}
+    mode = spec.mode.but(ceilings=spec.mode.ceilings.but(**room))
     return spec.but(
-        mode=drafting.lowered(spec.mode, cast, changes.limits),
+        mode=drafting.lowered(mode, cast, changes.limits),
         cast=cast,
         actor=caller.actor,
         purpose=changes.purpose or spec.purpose,

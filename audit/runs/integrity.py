@@ -6,7 +6,6 @@ from functools import lru_cache
 from audit.ledger import streams
 from audit.ledger.chain import Problem
 from audit.ledger.format import Entry
-from audit.ledger.models import ErasedStream
 from audit.ledger.notes import PublicKey
 from audit.ledger.verification import ContentCheck, Findings, verify_ledger, verify_stream
 from audit.runs.content import VideoContent
@@ -44,8 +43,8 @@ def _content_check() -> ContentCheck:
         video = video_id(entry.stream)
         for sha256 in hashes if video else ():
             what = fault(video, sha256)
-            # An erasure may have come since this event was read.
-            if what and not ErasedStream.objects.filter(stream=entry.stream).exists():
+            # Read again, since an erasure may have come meanwhile.
+            if what and streams.read(entry.stream, entry.sequence - 1, limit=1)[0].body:
                 yield Problem(entry.stream, entry.sequence, f"Its content {sha256} {what}.")
 
     return check

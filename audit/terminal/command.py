@@ -74,6 +74,9 @@ class Command(BaseCommand):
         except OperationalError as error:
             message = f"The database cannot be used ({' '.join(str(error).split())})."
             result, code = self._refusal("database_unavailable", message), FAILED
+        except OSError as error:
+            message = f"{error.filename or 'A file'} cannot be used ({error.strerror or error})."
+            result, code = self._refusal("storage_error", message), FAILED
         except KeyboardInterrupt:
             result, code = self._refusal("interrupted", "Interrupted."), INTERRUPTED
         finally:

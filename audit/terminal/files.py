@@ -10,7 +10,7 @@ from videoseek.errors import BadInputError
 
 def check_writable(path: Path, suffix: str) -> Path:
     """Before the work, so that none is done or recorded in vain."""
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise BadInputError(f"{path} cannot be written; name a file in a folder that exists.")
     if path.exists() and path.stat().st_size and path.suffix.lower() != suffix:
         raise BadInputError(f"{path} exists and is no {suffix} file; name another.")

@@ -4,6 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
+from django.db import transaction
 from django.utils.text import slugify
 
 from audit.checklists import running
@@ -56,16 +57,29 @@ class Command(command.Command):
         if options["grid"]:
             check_writable(options["grid"], ".xlsx")
         is_deciding = options["overrule"] is not None or options["sign_off"]
+        if options["dry_run"] and (is_deciding or not options["videos"]):
+            raise BadInputError(
+                "--dry-run quotes a run over videos; name some, and decide nothing."
+            )
+        if options["bundles"] and options["bundles"].is_file():
+            raise BadInputError(f"{options['bundles']} is a file; name a folder for the bundles.")
         terms = None
         if options["videos"] and not is_deciding:
             terms = Terms.of(options["mode"], model_choice(options), limits(options))
-        checklist = self._checklist(options["file"], options["name"])
+        caller = self.caller
         keep_house()
-        videos = list(dict.fromkeys(map(self._video, options["videos"])))
+        added = {
+            add_video_file(caller, p, progress=self.log.progress): p for p in options["videos"]
+        }
+        # A quote is for the checklist and subtitles as they would be, and saves neither.
+        with transaction.atomic():
+            checklist = self._checklist(options["file"], options["name"])
+            videos = [self._with_subtitles(video, path) for video, path in added.items()]
+            quote = terms and running.quote_checklist(caller, checklist, videos, terms)
+            transaction.set_rollback(options["dry_run"])
         if is_deciding:
             self._decide(checklist, videos, options)
-        elif terms:
-            quote = running.quote_checklist(self.caller, checklist, videos, terms)
+        elif terms and quote:
             self._say_quote(checklist, quote)
             if options["dry_run"]:
                 return command.Result(quote)
@@ -87,8 +101,7 @@ class Command(command.Command):
                 f"checklist's name, or one of {', '.join(EXAMPLES)}."
             ) from None
 
-    def _video(self, path: Path) -> Video:
-        video = add_video_file(self.caller, path, progress=self.log.progress)
+    def _with_subtitles(self, video: Video, path: Path) -> Video:
         # As players find them: talk.srt, and talk.en.srt where there is no other.
         beside = [
             p for p in sorted(path.parent.iterdir()) if p.suffix.lower() in _SUBTITLE_SUFFIXES

@@ -21,7 +21,13 @@ class Command(command.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("bundle", nargs="?", type=Path, metavar="F.zip")
-        parser.add_argument("--key", metavar="PUBLIC_KEY", help="the signer that you trust")
+        parser.add_argument(
+            "--key",
+            action="append",
+            default=[],
+            metavar="PUBLIC_KEY",
+            help="a signer that you trust; after a rotation, give the old key too",
+        )
         parser.add_argument("--video", type=Path, help="hold the bundle's frames against it")
         parser.add_argument(
             "--checkpoint",
@@ -33,22 +39,22 @@ class Command(command.Command):
         )
 
     def run(self, **options: Any) -> command.Result:
-        key = None if options["key"] is None else PublicKey.parse(options["key"])
+        keys = [PublicKey.parse(key) for key in options["key"]]
         if options["bundle"] and options["checkpoint"]:
             raise BadInputError("--checkpoint is for checking the store; leave out the bundle.")
         if options["bundle"]:
-            return self._bundle(options["bundle"], key, options["video"])
+            return self._bundle(options["bundle"], keys, options["video"])
         if options["video"]:
             raise BadInputError("--video is for checking a bundle; name one.")
         checkpoints = [_checkpoint_in(path) for path in options["checkpoint"]]
         home.set_up()
-        found = verify_store(checkpoints, [key] if key else [])
+        found = verify_store(checkpoints, keys)
         extent = f"{counted(found.events, 'event')} in {counted(found.streams, 'stream')}"
         counts = {"events": found.events, "streams": found.streams, "leaves": found.leaves}
         return self._report(found.problems, "verified", extent, counts)
 
-    def _bundle(self, path: Path, key: PublicKey | None, video: Path | None) -> command.Result:
-        found = verify_bundle(path, key)
+    def _bundle(self, path: Path, keys: list[PublicKey], video: Path | None) -> command.Result:
+        found = verify_bundle(path, keys)
         extent = counted(found.events, "event")
         if video and not found.problems:
             from audit.bundles.footage import check_footage
@@ -59,9 +65,9 @@ class Command(command.Command):
             "events": found.events,
             "stream": found.receipt and found.receipt.stream,
             "public_key": found.receipt and found.receipt.public_key,
-            "signer_verified": bool(key) and not found.problems,
+            "signer_verified": bool(keys) and not found.problems,
         }
-        verdict = "verified" if key else "consistent, signer unverified"
+        verdict = "verified" if keys else "consistent, signer unverified"
         return self._report(found.problems, verdict, extent, facts)
 
     def _report(

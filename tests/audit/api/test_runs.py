@@ -133,6 +133,7 @@ def test_workers_carry_a_confirmation_through_to_its_result(api, finished, work)
 
     reviewed = api.post(f"{path}/reviews", verdict="rejected", expected="blue", evidence=[[5, 8]])
     started = api.post(f"{path}/confirmation").json()
+    api.post(f"{path}/reviews", verdict="rejected")
     assert api.get(f"{path}/diagnosis").json()["awaits"] == started["awaits"] != []
     work()
 

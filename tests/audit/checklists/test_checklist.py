@@ -157,3 +157,51 @@ def test_a_formula_stays_text_in_the_spreadsheet(check, clean, tmp_path):
     [name, _, outcome] = openpyxl.load_workbook(tmp_path / "grid.xlsx")["Grid"][2]
 
     assert (name.value, name.data_type, outcome.value) == ("=clean.mp4", "s", "Pass")
+
+
+@pytest.mark.parametrize(
+    ("row", "given"),
+    [
+        ("Is a dog shown? (A) yes (B) no,B", answer("No.", choice="B")),
+        ("Is the sign there for the entire video?,yes", answer("Yes.")),
+        ("What colour is the sign?,green", answer("The sign isn't green, it is red.")),
+    ],
+)
+def test_no_wording_lets_one_moment_or_a_denial_pass(check, server, story, row, given):
+    server.plan = lambda request: [given if request.turn else SWEEP]
+
+    assert outcomes(check(story, rows=[row])) == [("story.mp4", "needs_review")]
+
+
+def test_a_dry_run_saves_and_decides_nothing(check, story):
+    assert check(story, "--dry-run").json["questions"] == 1
+    assert not Checklist.objects.exists()
+    check(story)
+    assert check(story, "--sign-off", "--dry-run").code == 2
+    assert check(story).json["results"][0]["signed_off"] is None
+
+
+def test_an_item_is_asked_again_on_better_terms(check, story):
+    assert outcomes(check(story, "--max-turns", 0)) == [("story.mp4", "needs_review")]
+    assert outcomes(check(story)) == [("story.mp4", "exception")]
+    check(story, "--verifier", "openai:other")
+    assert Run.objects.count() == 3
+
+
+def test_a_failed_item_takes_the_result_of_the_run_that_continued_it(check, cli, server, story):
+    server.intercept = lambda request: Raw(402, {})
+    failed = check(story).json["results"][0]["run"]
+    server.intercept = lambda request: None
+    successor = cli("fork", failed, "--json").json["id"]
+
+    [result] = check(story).json["results"]
+
+    assert (result["run"], result["outcome"], Run.objects.count()) == (successor, "exception", 2)
+
+
+def test_an_overruling_lapses_with_the_erasure_of_its_run(check, cli, story):
+    ruling = ("--overrule", 1, "--outcome", "pass", "--reason", "Allowed.")
+    check(story)
+    cli("erase", check(story, *ruling).json["results"][0]["run"])
+
+    assert outcomes(check()) == [("story.mp4", "needs_review")]

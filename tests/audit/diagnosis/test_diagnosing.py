@@ -226,3 +226,12 @@ def test_a_wrong_answer_in_an_evaluation_is_diagnosed_at_once(cli, server, story
     cli("eval", tmp_path / "set.jsonl", "--videos", story.parent, "--model", "openai:scripted")
 
     assert Run.objects.get().cause == "localization"
+
+
+def test_a_span_that_is_itself_the_answer_is_not_handed_over(ask, diagnose, events):
+    run = ask(question="When is the dog seen?")["id"]
+
+    diagnosis = diagnose(run, "--expected", "0:10", "--evidence", "0:10-0:12", "--confirm")
+
+    assert "would give the answer away" in " ".join(diagnosis["undecided"])
+    assert not any("0:10" in str(events({"id": r.id}, "hint.given")) for r in Run.objects.all())

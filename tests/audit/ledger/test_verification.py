@@ -42,6 +42,7 @@ def test_a_replaced_frame_is_located_at_the_event_that_brought_it(ask, cli, home
     run = ask()
     frame = run["answer"]["citations"][0]["frames"][0]
     next(home.rglob(frame)).write_bytes(b"another picture")
+    ErasedStream.objects.create(stream=f"run/{run['id']}")  # That is no excuse.
 
     [(_, sequence)] = places(cli("verify", "--json"))
 
@@ -87,6 +88,7 @@ def test_the_key_is_private_and_rotating_it_orphans_nothing(ask, cli, home, tmp_
     run, old_bundle, new_bundle = ask(), tmp_path / "old.zip", tmp_path / "new.zip"
     cli("export", run["id"], "--out", old_bundle)
     old = cli("key", "--json").json["public_key"]
+    (tmp_path / "kept.txt").write_text(cli("checkpoint").out)
 
     new = cli("key", "--rotate", "--json").json
 
@@ -98,3 +100,5 @@ def test_the_key_is_private_and_rotating_it_orphans_nothing(ask, cli, home, tmp_
     assert cli("verify", new_bundle, "--key", new["public_key"]).code == 0
     assert cli("verify", new_bundle, "--key", old).code == 1
     assert cli("verify").code == 0
+    both = ("--key", old, "--key", new["public_key"])
+    assert cli("verify", "--checkpoint", tmp_path / "kept.txt", *both).code == 0

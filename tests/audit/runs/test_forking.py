@@ -130,3 +130,16 @@ def test_compare_tells_where_two_runs_part(ask, child, cli, server):
     assert (parting(misread)["turn"], parting(misread)["over"]) == (1, "result")
     assert parting(astray)["second"].startswith("focus 0:10-0:12")
     assert "Insufficient evidence" in cli("compare", parent["id"], astray["id"]).out
+
+
+def test_the_same_evidence_cannot_pass_the_ceiling_on_frames(ask, cli):
+    outcome = cli("rerun", ask()["id"], "--same-evidence", "--max-frames", 2)
+
+    assert (outcome.code, "has 6 frames" in outcome.err) == (2, True)
+
+
+def test_a_starved_run_goes_on_under_a_higher_ceiling_up_to_its_modes(ask, cli):
+    starved = ask("--max-tokens", 100)["id"]
+
+    assert cli("fork", starved, "--max-tokens", 200_000).code == 0
+    assert cli("fork", starved, "--max-tokens", 2_000_000).code == 2
