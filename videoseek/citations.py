@@ -20,6 +20,13 @@ _SWEEPING = re.compile(
     rf"|(?:no|not|none|nobody|nothing|\w+n't) [^.,;:?]*\b(?:in|during) {_VIDEO})\b",
     re.IGNORECASE,
 )
+_SEEING = re.compile(r"\b(shown|seen|visible|appears?|displayed|on.screen)\b", re.IGNORECASE)
+_WHETHER_AT_ALL = re.compile(
+    r"^\W*(is|are|was|were) there\b|\b(ever|any(one|body|thing|where)?)\b"
+    r"|\b(shown|seen|visible|appear|mentioned|said)( on screen)?\W*$",
+    re.IGNORECASE,
+)
+_A_TIME = re.compile(r"\d:\d\d|\bat (second \d|\d+ ?s)", re.IGNORECASE)
 
 
 class CitationError(Exception):
@@ -36,13 +43,25 @@ def check_claim(trajectory: Trajectory, proposed: ProposedClaim) -> Claim:
     if claim.scope == "whole" or word:
         _check_whole(trajectory, citations)
         claim = claim.but(scope="whole")
-    sweeps = [cited for cited in proposed.citations if cited.kind == "sweep"]
-    if all(cited.occurs == "sometimes" for cited in sweeps):
-        if len(sweeps) == len(citations):
-            raise CitationError("it cites none of the frames or words that the sweep found")
-        if word and re.search(rf"\b(?:{_WITHOUT_EXCEPTION})\b", claim.text, re.IGNORECASE):
-            raise CitationError(f'it says "{word}", and its sweep is cited for sometimes')
+    occurs = {cited.occurs for cited in proposed.citations if cited.kind == "sweep"}
+    is_of_sweeps_alone = all(cited.kind == "sweep" for cited in citations)
+    if "sometimes" in occurs and is_of_sweeps_alone:
+        raise CitationError("it cites none of the frames or words that the sweep found")
+    if (
+        "sometimes" in occurs
+        and word
+        and re.search(rf"\b(?:{_WITHOUT_EXCEPTION})\b", claim.text, re.I)
+    ):
+        raise CitationError(f'it says "{word}", and a sweep of it is cited for sometimes')
+    if _SEEING.search(claim.text) and is_of_sweeps_alone and not any(c.observer for c in citations):
+        raise CitationError("it is about the picture, and only the speech was swept")
     return claim
+
+
+def denies_existence(question: str, answer: str) -> bool:
+    """A plain no to "is there ever…?" speaks for the whole video, in whatever words."""
+    is_no = words(answer)[:1] == ["no"]
+    return is_no and bool(_WHETHER_AT_ALL.search(question)) and not _A_TIME.search(question)
 
 
 def sweeping_word(text: str, claims: list[Claim]) -> str | None:
@@ -138,7 +157,7 @@ def _sweep(trajectory: Trajectory, cited: ProposedCitation) -> Citation:
             raise CitationError(f"sweep {call.id} had low detail, which can miss small things")
         else:
             finding = _picture_finding(call, cited)
-        if swept.span != trajectory.spec.span:
+        if swept.span.length < trajectory.spec.video.duration:
             finding += f", in {format_span(*swept.span)} only"
         return Citation(
             kind="sweep",
@@ -172,6 +191,8 @@ def _speech_finding(transcript: Transcript, cited: ProposedCitation, is_transcri
     lines = (
         f"{len(transcript.cues)} {'machine-transcribed' if is_transcribed else 'subtitle'} lines"
     )
+    if cited.occurs == "always":
+        raise CitationError("speech cannot show that something always holds")
     if cited.occurs != "never":
         return f"all {lines} were read"
     if said := cues_saying(transcript.query, transcript.cues):

@@ -26,6 +26,15 @@ def admitted_terms(caller: Caller, cast: Cast, mode: Mode, runs: int = 1) -> tup
     named = {cast.planner, cast.observer, cast.verifier, *cast.tool_observers.values()}
     if cast.transcriber and cast.transcriber != LOCAL.name:
         named.add(cast.transcriber)
+        has_budget = caller.key and (caller.key.monthly_usd, caller.key.monthly_tokens) != (
+            None,
+            None,
+        )
+        if has_budget:
+            raise ForbiddenError(
+                "Hosted transcription is not metered, so a key with a budget may not use it; "
+                "upload subtitles, or leave the transcriber local."
+            )
     for name in sorted(named):
         if objection := objection_to(caller, cast.profiles[name]):
             raise ForbiddenError(f"{objection}; choose another profile.")

@@ -10,6 +10,7 @@ from videoseek import events as e
 from videoseek.answers import Answer, Citation, Limit, Status
 from videoseek.coverage import Coverage, coverage_of
 from videoseek.frozen import Frozen
+from videoseek.models.profiles import LOCAL
 from videoseek.models.usage import Usage
 from videoseek.modes import Ceilings
 from videoseek.spec import Origin, VideoFacts
@@ -167,11 +168,14 @@ def _usage(trajectory: Trajectory) -> UsageSummary:
     endings = [attempt.ended for attempt in trajectory.own_attempts]
     reported = [ended.usage for ended in endings if ended and ended.usage]
     costs = [ended.cost_usd for ended in endings if ended and ended.cost_usd is not None]
+    heard = trajectory.transcription
+    # Hosted transcription reports no usage that could be priced.
+    is_unmetered = heard and not heard.inherited and heard.transcriber != LOCAL.name
     return UsageSummary(
         **{name: sum(getattr(usage, name) for usage in reported) for name in Usage.model_fields},
         model_calls=len(endings),
         calls_without_usage=len(endings) - len(reported),
-        cost_usd=round(fsum(costs), 9) if len(costs) == len(endings) else None,
+        cost_usd=round(fsum(costs), 9) if len(costs) == len(endings) and not is_unmetered else None,
         seconds=round(trajectory.clock, 3),
     )
 

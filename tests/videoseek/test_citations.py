@@ -93,3 +93,71 @@ def test_not_found_never_turns_into_did_not_happen(ask):
     assert run["answer"]["status"] == "insufficient_evidence"
     assert run["answer"]["text"].startswith("Not found in what was inspected (6 frames seen)")
     assert run["answer"]["unsupported_text"] == "There is no dog in this video."
+
+
+def sweep(start, end, occurs, call):
+    return {"kind": "sweep", "start": start, "end": end, "occurs": occurs, "call": call}
+
+
+@pytest.mark.parametrize(
+    ("looks", "cited", "says"),
+    [
+        (
+            [call("sweep", start=s, end=s + 30, query="a sign") for s in (0, 30)],
+            [sweep(0, 30, "never", "1.1"), sweep(30, 60, "sometimes", "1.2")],
+            "cites none of the frames",
+        ),
+        (
+            [call("sweep", start=0, end=60, query="a dog", of="speech")],
+            [sweep(0, 60, "never", "1.1")],
+            "only the speech was swept",
+        ),
+        (
+            [call("sweep", start=0, end=60, query="a dog", of="speech")],
+            [sweep(0, 60, "always", "1.1")],
+            "speech cannot show",
+        ),
+    ],
+)
+def test_never_needs_the_whole_picture_swept_and_empty(ask, events, subtitles, looks, cited, says):
+    script = [looks, [answer("A sign is never shown.", cited, scope="whole")]]
+
+    run = ask("--mode", "audit", "--max-turns", 2, "--subtitles", subtitles, script=script)
+
+    assert says in events(run, "tool.refused")[0]["reason"]
+    assert run["answer"]["status"] == "insufficient_evidence"
+
+
+@pytest.mark.parametrize(
+    "question", ["Is there a dog?", "Is a dog shown?", "Any dog? (A) yes (B) no"]
+)
+def test_a_plain_no_to_whether_a_thing_is_there_needs_a_sweep(ask, question):
+    run = ask("--max-turns", 2, question=question, script=[[FOCUS], [answer("No.", choice="B")]])
+
+    assert run["answer"]["status"] != "supported"
+    assert "whole video" in run["answer"]["doubts"][0]
+
+
+def test_absence_in_a_narrowed_run_names_its_span(ask):
+    script = [
+        [call("sweep", start=0, end=30, query="a sign")],
+        [answer("No sign appears.", [sweep(0, 30, "never", "1.1")], scope="whole")],
+    ]
+
+    assert (
+        "in 0:00-0:30 only" in ask("--mode", "audit", "--to", 30, script=script)["answer"]["text"]
+    )
+
+
+def test_a_hosted_verifier_gets_the_answer_and_the_speech_behind_an_absence(ask, server, subtitles):
+    server.verdict = "no"
+    script = [
+        [call("sweep", start=0, end=60, query="losses", of="speech")],
+        [answer("Nobody warns of losses.", [sweep(0, 60, "never", "1.1")], scope="whole")],
+    ]
+
+    run = ask("--mode", "audit", "--subtitles", subtitles, script=script)
+
+    assert run["answer"]["status"] == "tentative"
+    for told in ("you can lose money", 'the answer "Nobody warns of losses."'):
+        assert told in server.observer_requests[0].text

@@ -2,7 +2,8 @@
 
 from videoseek import wording
 from videoseek.answers import Answer, Claim, Limit
-from videoseek.citations import CitationError, check_claim, sweeping_word
+from videoseek.choices import split_choices
+from videoseek.citations import CitationError, check_claim, denies_existence, sweeping_word
 from videoseek.coverage import coverage_of
 from videoseek.events import Step
 from videoseek.journal import Journal
@@ -50,7 +51,9 @@ def _judge(
         )
     if trajectory.spec.mode.verifies:
         is_last = bool(forced_by) or _was_rejected(trajectory)
-        claims, rejections = verify(journal, step, claims, is_last)
+        claims, rejections = verify(
+            journal, step, claims, f"{choice or ''} {proposed.text}".strip(), is_last
+        )
         if rejections and not is_last:
             raise RefusalError(wording.quoted(" ".join(rejections)), "verifier")
         doubts += rejections
@@ -74,7 +77,9 @@ def _checked_claims(
             claims.append(check_claim(trajectory, claim))
         except CitationError as error:
             doubts.append(f"Claim {number} is not accepted: {error}.")
-    word = sweeping_word(proposed.text, claims)
+    stem, choices = split_choices(trajectory.spec.question)
+    given = choices.get(_choice(trajectory, proposed) or "", proposed.text)
+    word = sweeping_word(proposed.text, claims) or (denies_existence(stem, given) and "no")
     if claims and word and all(claim.scope == "moment" for claim in claims):
         doubts.append(f'The answer says "{word}", and no claim covers the whole video.')
     return claims, doubts

@@ -2,12 +2,14 @@
 
 from videoseek.answers import Claim
 from videoseek.events import ClaimChecked, Step
-from videoseek.evidence import Look, Span
+from videoseek.evidence import Look, Span, Transcript
 from videoseek.journal import Journal
+from videoseek.prompts import render
 from videoseek.sight.inspection import inspect
 from videoseek.speech import cues_in
 from videoseek.steps.think import room_for_answer
 from videoseek.trajectory import Trajectory
+from videoseek.wording import quoted
 
 _FRAMES_A_CITATION = 3
 _FRAMES_A_CLAIM = 24
@@ -15,12 +17,19 @@ _REJECTION_BYTES = 2000
 
 
 def verify(
-    journal: Journal, step: Step, claims: list[Claim], is_last: bool
+    journal: Journal, step: Step, claims: list[Claim], answer: str, is_last: bool
 ) -> tuple[list[Claim], list[str]]:
     """The claims with their verdicts, and a sentence for each that was not confirmed."""
     trajectory = journal.trajectory
+    shown = [_look(trajectory, claim) for claim in claims]
+    # The local verifier can check a frame or a line, and cannot reason about an answer.
+    if trajectory.spec.cast.observers("verify")[0].is_hosted:
+        pairs = zip(shown, claims, strict=True)
+        shown = [_in_context(trajectory, look, claim, answer) for look, claim in pairs]
     looks = {
-        place: look for place, claim in enumerate(claims) if (look := _look(trajectory, claim))
+        place: look
+        for place, look in enumerate(shown)
+        if look.stills or look.subtitles or look.query != claims[place].text
     }
     keep = None if is_last else room_for_answer(trajectory, _REJECTION_BYTES)
     observations = inspect(journal, [(step, look) for look in looks.values()], keep)
@@ -32,7 +41,9 @@ def verify(
             continue
         journal.note(ClaimChecked(step=step, claim=claim.text, observation=observation))
         agrees = observation.found == "yes" and not observation.unseen
-        judged[place] = claim.but(verified=agrees)
+        # With only a sweep's result to go by, it can object, but it has seen nothing to confirm.
+        saw_evidence = looks[place].stills or looks[place].subtitles
+        judged[place] = claim.but(verified=agrees if saw_evidence or not agrees else None)
         if not agrees:
             notes = [observation.summary, *(seen.note for seen in observation.sightings)]
             why = next(filter(None, notes), "It gave no reason.")
@@ -40,8 +51,23 @@ def verify(
     return judged, doubts
 
 
-def _look(trajectory: Trajectory, claim: Claim) -> Look | None:
-    """None for a claim that cites only a sweep: an absence has no evidence to show."""
+def _in_context(trajectory: Trajectory, look: Look, claim: Claim, answer: str) -> Look:
+    """With what its sweeps found and read, and the answer that it is offered for."""
+    sweeps = [cited for cited in claim.citations if cited.kind == "sweep" and cited.call]
+    swept = [trajectory.calls[cited.call or ""].evidence for cited in sweeps]
+    read = [cue for each in swept if isinstance(each, Transcript) for cue in each.cues]
+    query = render(
+        trajectory.spec,
+        "verify_context",
+        claim=quoted(claim.text),
+        sweeps=quoted("; ".join(cited.quote for cited in sweeps)) or "none",
+        question=quoted(trajectory.spec.question),
+        answer=quoted(answer),
+    )
+    return look.but(query=query, subtitles=tuple(dict.fromkeys([*read, *look.subtitles])))
+
+
+def _look(trajectory: Trajectory, claim: Claim) -> Look:
     stills, cues = {}, {}
     for citation in claim.citations:
         if citation.kind == "speech":
@@ -53,8 +79,6 @@ def _look(trajectory: Trajectory, claim: Claim) -> Look | None:
             cited = [sighting.still for sighting in seen if sighting.still.time in citation.times]
             stride = -(-len(cited) // _FRAMES_A_CITATION)
             stills.update({still.time: still for still in cited[::stride]})
-    if not (stills or cues):
-        return None
     return Look(
         tool="verify",
         query=claim.text,

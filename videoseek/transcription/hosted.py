@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from videoseek.content import ContentStore
 from videoseek.errors import RunError
 from videoseek.media.sound import SAMPLE_RATE, Samples
-from videoseek.models.hosted.model import HostedModel, _client
+from videoseek.models.hosted.model import HostedModel
 from videoseek.models.profiles import Profile
 from videoseek.models.protocol import ModelError
 from videoseek.transcription.heard import Segment
@@ -42,9 +42,7 @@ class HostedTranscriber(HostedModel):
                 time.sleep(min(wait, _LONGEST_WAIT))
 
     def _endpoint(self) -> Any:
-        profile = self._profile
-        client = _client(profile.base_url, self._key, profile.key_env == "OPENAI_API_KEY")
-        return client.audio.transcriptions.with_streaming_response
+        return self._client.audio.transcriptions.with_streaming_response
 
     def _attempt(self, sound: Samples) -> list[Segment]:
         if self._profile.key_env and not (self._key and self._key.isascii()):

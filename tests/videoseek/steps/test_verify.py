@@ -17,7 +17,7 @@ def test_the_verifier_sees_the_claim_and_its_evidence_and_none_of_the_reasoning(
     assert (run["answer"]["verified"], len(shown.image_parts)) == (True, 1)
     assert "A red sign." in shown.text
     assert "Returns are not guaranteed" in shown.text
-    for unseen in ("hunch", "planner's query", "observer's note", "Whodunnit", "Welcome", "I will"):
+    for unseen in ("hunch", "planner's query", "observer's note", "Welcome", "I will"):
         assert unseen not in shown.text
 
 

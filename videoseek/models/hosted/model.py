@@ -60,10 +60,14 @@ class HostedModel:
             raise ModelError("malformed_reply", message, passes=True) from None
         return completion
 
-    def _endpoint(self) -> Any:
+    @property
+    def _client(self) -> openai.OpenAI:
         profile = self._profile
-        client = _client(profile.base_url, self._key, profile.key_env == "OPENAI_API_KEY")
-        resource = client.chat.completions if profile.api == "chat" else client.responses
+        return _shared_client(profile.base_url, self._key, profile.key_env == "OPENAI_API_KEY")
+
+    def _endpoint(self) -> Any:
+        client = self._client
+        resource = client.chat.completions if self._profile.api == "chat" else client.responses
         return resource.with_streaming_response
 
     def _post(self, body: Json, timeout: float) -> str:
@@ -105,7 +109,7 @@ def _read_until(deadline: float, response: Any) -> str:
 
 
 @lru_cache(maxsize=32)
-def _client(base_url: str, key: str, uses_openai_environment: bool) -> openai.OpenAI:
+def _shared_client(base_url: str, key: str, uses_openai_environment: bool) -> openai.OpenAI:
     hooks = {} if uses_openai_environment else {"request": [_drop_ambient_headers]}
     return openai.OpenAI(
         base_url=base_url,
