@@ -13,3 +13,7 @@ def members_of(caller: Caller) -> list[Membership]:
 
 def projects_of(user: User) -> list[Project]:
     return list(Project.objects.filter(memberships__user=user).order_by("name"))
+
+
+def is_member(user: User, project_id: str) -> bool:
+    return user.memberships.filter(project=project_id).exists()

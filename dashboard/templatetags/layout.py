@@ -8,6 +8,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from audit.accounts.callers import Caller
+from audit.accounts.models import Role
 from audit.accounts.roster import projects_of
 from dashboard.navigation import HEADINGS, SECTIONS
 
@@ -41,22 +43,35 @@ def action(
     view: str,
     *arguments: object,
     layout: str = "fields",
+    name: str = "",
     confirm: str = "",
     files: bool = False,
 ) -> SafeString:
     """A form that posts to a view, and shows a refusal beneath itself."""
     return format_html(
         '<form class="{layout}" method="post" action="{url}" hx-post="{url}" enctype="{encoding}" '
-        'hx-target="find .refusal" hx-sync="this:drop"{confirm}>'
+        'hx-target="find .refusal" hx-sync="this:drop"{name}{confirm}>'
         '<input type="hidden" name="csrfmiddlewaretoken" value="{token}">'
         '{content}<p class="refusal" role="alert"></p></form>',
         layout=layout,
         url=reverse(view, args=arguments),
         encoding="multipart/form-data" if files else "application/x-www-form-urlencoded",
+        name=format_html(' id="{}"', name) if name else "",
         confirm=format_html(' hx-confirm="{}"', confirm) if confirm else "",
         token=context["csrf_token"],
         content=content,
     )
+
+
+@register.filter
+def holds_role(caller: Caller, role: str) -> bool:
+    return caller.has(Role(role))
+
+
+@register.filter
+def abridged(text: str, most: int = 140) -> str:
+    """Django's own filter weighs each character, which a page of fifty rows would feel."""
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 @register.filter

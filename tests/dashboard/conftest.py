@@ -8,6 +8,7 @@ from audit.runs.asking import Terms, ask
 from audit.runs.execution import execute
 from audit.runs.videos import add_video_file
 from tests.dashboard.browsing import Visitor, chromium
+from tests.dashboard.scene import set_scene
 from tests.deployment import Deployment
 from videoseek.models.casting import ModelChoice
 
@@ -43,6 +44,11 @@ def make_run(caller, video, server, profiles):
         return run
 
     return make
+
+
+@pytest.fixture
+def scene(caller, make_run, server):
+    return set_scene(caller, make_run, server)
 
 
 @pytest.fixture
