@@ -12,9 +12,7 @@ from audit.ledger.events import Erased
 from audit.ledger.format import Entry
 from audit.ledger.models import Event
 from audit.runs.listing import EventRow
-from audit.runs.models import Run, Video
-
-_RETAINED = Q(held=True) | Q(retain_until__isnull=False)
+from audit.runs.models import RETAINED, Run, Video
 
 
 class Erasure(NamedTuple):
@@ -27,7 +25,7 @@ class Erasure(NamedTuple):
 def retained(caller: Caller, most: int) -> list[Run | Video]:
     """Under a hold or with a date to be kept until: the latest videos, then the latest runs."""
     caller.require(Role.ADMIN)
-    own = Q(_RETAINED, project=caller.project, erased=False)
+    own = Q(RETAINED, project=caller.project, erased=False)
     videos = Video.objects.filter(own).order_by("-created_at")
     return [*videos[:most], *Run.objects.filter(own).order_by("-created_at")[:most]]
 

@@ -63,6 +63,7 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
+RETAINED = models.Q(held=True) | models.Q(retain_until__isnull=False)
 
 
 class Run(Retained):
@@ -104,9 +105,12 @@ class Run(Retained):
                 name="runs_by_payer",
             ),
             models.Index(fields=["project", "mode", "observer", "-created_at"], name="runs_alike"),
+            models.Index(fields=["project", "cause", "purpose", "erased"], name="causes_counted"),
+            models.Index(fields=["project", "error_code", "purpose", "erased"], name="errors_seen"),
+            models.Index(fields=["project", "-created_at"], condition=RETAINED, name="runs_kept"),
             *(
                 models.Index(fields=["project", name, "-created_at", "-id"], name=f"runs_of_{name}")
-                for name in ("state", "status", "error_code", "review", "cause")
+                for name in ("state", "status", "error_code", "review", "cause", "mode", "video")
             ),
         )
 
