@@ -46,7 +46,9 @@ class Visitor:
 
     def barriers(self):
         """What axe finds serious or critical on the page."""
-        found = Axe().run(self.page).response["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
         return [
             (violation["id"], node["html"])
             for violation in found

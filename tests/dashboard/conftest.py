@@ -1,4 +1,5 @@
 import pytest
+from django.db import connections
 from django.test import Client
 
 from audit.accounts.callers import Caller
@@ -65,6 +66,9 @@ def visitor(site, monkeypatch):
     # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     with chromium() as browser:
+        # Under that loop Django keeps connections apart, and would reuse an earlier test's.
+        connections["default"] = connections.create_connection("default")
         person = Visitor(browser, site.url)
         yield person
+        connections["default"].close()
         assert person.errors == []

@@ -20,6 +20,8 @@ _RATE = 15
 _SHORT_SIDE = 720
 _TICK = Fraction(1, 1000)
 _ENCODING = {"preset": "ultrafast", "crf": "26", "g": str(_RATE)}
+# With its defaults, the encoder can hang on sound of this low a sample rate.
+_SOUND_ENCODING = {"b": "40000", "aac_coder": "fast"}
 
 _BROWSER_FORMATS = ("mov", "matroska")
 _BROWSER_PICTURES = ("h264", "vp8", "vp9", "av1")
@@ -47,7 +49,9 @@ def clip(video: Video, start: float, end: float) -> Iterator[bytes]:
     file = BytesIO()
     with av.open(file, "w", format="mp4") as container:
         pictures = container.add_stream("libx264", _RATE, _ENCODING)
-        sound = container.add_stream("aac", SAMPLE_RATE, layout="mono") if video.has_audio else None
+        sound = None
+        if video.has_audio:
+            sound = container.add_stream("aac", SAMPLE_RATE, _SOUND_ENCODING, layout="mono")
         for number, pixels in enumerate(_steady_pictures(video, start, end)):
             if number == 0:
                 # H.264 stores colour for pairs of pixels.
