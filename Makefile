@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PORT ?= 8000
 BIN := .venv/bin
 ASK := $(BIN)/videoseek ask demo/webinar.mp4 --subtitles demo/webinar.srt
 
@@ -8,6 +9,7 @@ demo: setup
 	$(BIN)/python -m fixtures.webinar demo
 	$(ASK) "Does the presenter promise a return?"
 	$(ASK) "How long is the risk warning shown?"
+	$(BIN)/videoseek serve --port $(PORT)
 
 test: setup
 	$(BIN)/pytest -n 2
