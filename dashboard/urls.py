@@ -6,6 +6,7 @@ from dashboard import entering
 from dashboard.views import (
     custody,
     diagnosing,
+    errors,
     failures,
     files,
     forking,
@@ -25,6 +26,8 @@ _RUN = "runs/<slug:run_id>"
 _VIDEO = "videos/<slug:video_id>"
 _ALIKE = r"^failures/(?P<column>cause|error_code)/(?P<name>\w{1,40})"
 _SUBJECT = r"^holds/(?P<kind>run|video)/(?P<subject_id>[0-9a-f]{16})"
+
+handler404 = errors.not_found
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="queue")),

@@ -64,4 +64,10 @@ def test_an_action_needs_the_token_of_its_form(member):
     admin = member("admin")
     admin.handler.enforce_csrf_checks = True
 
-    assert admin.post("/profiles/policy", {"hosted": "forbid"}).status_code == 403
+    refused = admin.post("/profiles/policy", {"hosted": "forbid"})
+
+    assert (refused.status_code, "This form has expired" in refused.text) == (403, True)
+
+
+def test_a_wrong_address_gets_a_page_like_any_other(home):
+    assert "no page at this address" in Client().get("/nowhere").text

@@ -52,3 +52,12 @@ def test_a_lost_frame_fails_the_check_of_the_record(make_run, member):
     VideoContent(run.video_id).delete_all_but(())
 
     assert "fails its check" in member("reviewer").get(f"/runs/{run.id}/integrity").text
+
+
+def test_a_refusal_inside_a_page_is_only_its_sentence(make_run, member):
+    marks = {"verdict": "rejected", "start": "<b>"}
+
+    refused = member("reviewer").post(f"/runs/{make_run().id}/review", marks, HTTP_HX_REQUEST="1")
+
+    assert refused.status_code == 400
+    assert refused.text.startswith("Shown from: &#x27;&lt;b&gt;&#x27; is not a time")

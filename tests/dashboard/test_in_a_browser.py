@@ -18,6 +18,9 @@ from tests.scripted.server import answer, call
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 
+REMEMBER_PROGRESS = """addEventListener("pagehide", () => {
+  sessionStorage.progress = document.querySelector("[data-upload]:not([hidden]) progress").value;
+})"""
 VIDEO = "document.querySelector('video')"
 PICTURE_WHEN_PLAYING = """video => new Promise(resolve => video.addEventListener("playing", () => {
   const canvas = Object.assign(document.createElement("canvas"), {width: 128, height: 96});
@@ -55,9 +58,11 @@ def test_a_reviewer_uploads_asks_follows_cancels_and_signs_off(visitor, server, 
     page.get_by_label("Video file").set_input_files(story)
     page.get_by_label("Subtitles").set_input_files(subtitles)
     page.get_by_label("Recording began").fill("2026-03-02T14:00")
+    page.evaluate(REMEMBER_PROGRESS)
     press(page, "Upload")
     ask("Is this a mistake?")
     sees(page, "found it in 4")
+    assert page.evaluate("sessionStorage.progress") == "1"
     assert visitor.barriers() == []
     press(page, "Cancel the run")
     sees(page, "the run was cancelled")
