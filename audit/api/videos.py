@@ -8,6 +8,7 @@ from pydantic import Field
 
 from audit.api.access import ApiRequest, gives
 from audit.api.schemas import Moment, Page
+from audit.runs.library import videos_of
 from audit.runs.lookup import check_not_erased, find_video
 from audit.runs.models import Video
 from audit.runs.paging import page_of
@@ -52,8 +53,7 @@ def upload_video(
 
 @router.get("/videos", response=Page[VideoOut])
 def list_videos(request: ApiRequest, query: Query[PageQuery]) -> Page[VideoOut]:
-    own = Video.objects.filter(project=request.auth.project, erased=False)
-    videos, cursor = page_of(own.order_by("-created_at", "-id"), query.cursor, query.limit)
+    videos, cursor = page_of(videos_of(request.auth), query.cursor, query.limit)
     return Page[VideoOut](items=[VideoOut.of(video) for video in videos], next=cursor)
 
 

@@ -60,7 +60,7 @@ def read_items(data: bytes, name: str) -> list[Item]:
 
 def _readings(data: bytes) -> Iterator[Table]:
     """One for each delimiter. Only the right one shows both columns."""
-    text = data.decode(chardet.detect(data)["encoding"] or "utf-8")
+    text = data.decode(chardet.detect(data, max_bytes=MOST_BYTES)["encoding"] or "utf-8")
     for delimiter in ",;\t|":
         yield csv.reader(StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
 

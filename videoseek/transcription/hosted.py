@@ -1,8 +1,11 @@
 """A profile that declares audio, through the transcriptions endpoint."""
 
 import time
+import wave
+from io import BytesIO
 from typing import Any
 
+import numpy as np
 from pydantic_core import from_json
 
 from videoseek.content import ContentStore
@@ -12,7 +15,6 @@ from videoseek.models.hosted.model import HostedModel
 from videoseek.models.profiles import Profile
 from videoseek.models.protocol import ModelError
 from videoseek.transcription.heard import Segment
-from videoseek.transcription.listening import wav_of
 
 _LONGEST_WAIT = 30.0
 
@@ -49,7 +51,7 @@ class HostedTranscriber(HostedModel):
             raise ModelError("bad_key", f"{self._profile.key_env} holds no usable key.")
         request = {
             "model": self._profile.model,
-            "file": ("sound.wav", wav_of(sound), "audio/wav"),
+            "file": ("sound.wav", _wav(sound), "audio/wav"),
             "response_format": self._format,
         }
         text = self._post(request, self._profile.timeout)
@@ -69,3 +71,13 @@ class HostedTranscriber(HostedModel):
         except (ValueError, LookupError, TypeError, AttributeError):
             message = "The server's reply is no transcription."
             raise ModelError("malformed_reply", message, passes=True) from None
+
+
+def _wav(sound: Samples) -> bytes:
+    file = BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setnchannels(1)
+        wav.setsampwidth(2)
+        wav.setframerate(SAMPLE_RATE)
+        wav.writeframes((np.clip(sound, -1, 1) * 32767).astype("<i2").tobytes())
+    return file.getvalue()

@@ -9,6 +9,8 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from videoseek.errors import BadInputError
 from videoseek.media import limits
 
@@ -23,8 +25,6 @@ def read_rows(path: Path) -> list[Row]:
     limits.check_file(path, "question", _MOST_BYTES)
     try:
         rows = _parquet(path) if path.suffix.lower() == ".parquet" else _text(path)
-    except UnicodeError:
-        raise BadInputError(f"{path.name} is not UTF-8 text; save it as UTF-8.") from None
     except (ValueError, RecursionError, csv.Error) as error:
         raise BadInputError(f"{path.name} cannot be read ({error}); correct that.") from None
     if not all(isinstance(row, dict) for row in rows):
@@ -46,7 +46,7 @@ def structured(cell: Any) -> Any:
 
 
 def _text(path: Path) -> list[Any]:
-    text = path.read_text(encoding="utf-8-sig")
+    text = path.read_text(chardet.detect(path.read_bytes(), max_bytes=_MOST_BYTES)["encoding"])
     return list(_json(text) if text.lstrip().startswith(("[", "{")) else _table(text.lstrip("\n")))
 
 

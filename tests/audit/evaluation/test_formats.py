@@ -133,6 +133,14 @@ def test_names_and_numbers_may_be_spelled_as_a_spreadsheet_leaves_them(read):
     assert questions == (READ.but(was_right=True),)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_table_reads_the_same_in_each_encoding_of_a_spreadsheet(tmp_path, encoding):
+    asked = "Which café’s sign is shown?"
+    (tmp_path / "q.csv").write_text(f"video,question,answer\nclip,{asked},Zoë’s", encoding)
+
+    assert read_questions(tmp_path / "q.csv").questions[0].text == asked
+
+
 def test_a_list_inside_a_question_is_not_taken_for_its_options(read):
     [question] = read(OWN | {"question": "In which order?\n(a) Rain.\n(b) Sun."}).questions
 
@@ -171,7 +179,7 @@ def test_a_bad_file_is_refused_with_its_fault(read, rows, phrase):
     [
         ("q.jsonl", json.dumps(OWN).encode() + b"\n{oops}", "line 2"),
         ("q.csv", b"video,question,answer\nclip,Red, or blue?,red", "line 2 has more cells"),
-        ("q.csv", b"\xff\xfe", "UTF-8"),
+        ("q.csv", b"\xff\xfe", "no questions"),
         ("q.parquet", b"PAR1", "no whole Parquet"),
     ],
 )

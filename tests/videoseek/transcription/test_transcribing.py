@@ -4,7 +4,6 @@ import subprocess
 import threading
 import wave
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from io import BytesIO
 from types import SimpleNamespace
 
 import av
@@ -12,12 +11,10 @@ import numpy as np
 import pytest
 
 from tests.scripted.server import answer, call
-from videoseek.errors import BadInputError, RunError
-from videoseek.media import Video
+from videoseek.errors import RunError
 from videoseek.models import casting
 from videoseek.models.local import is_installed, whisper
 from videoseek.transcription.heard import Segment
-from videoseek.transcription.listening import listen
 from videoseek.transcription.utterances import utterances
 
 RATE = 16_000
@@ -175,16 +172,6 @@ def test_a_named_profile_that_fails_fails_the_run(ask, cli, talk, ear):
 
     assert run["error"]["code"] == "bad_key"
     assert cli("replay", run["id"]).code == 0
-
-
-def test_a_cited_span_can_be_listened_to(talk):
-    with Video.open(talk) as video:
-        said, silence = (wave.open(BytesIO(listen(video, t, t + 2))) for t in (10, 2))  # noqa: SIM115
-        with pytest.raises(BadInputError, match="cannot be played"):
-            listen(video, 30, 32)
-
-    assert said.getnframes() / said.getframerate() == 3
-    assert (any(said.readframes(RATE)), any(silence.readframes(RATE))) == (True, False)
 
 
 @pytest.mark.slow
