@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 
 from audit.runs.models import Run
@@ -41,3 +42,7 @@ def test_the_bundle_verifies_against_its_key_and_its_video(stored, cli, home):
     key, [video] = (home / "keys/public.txt").read_text().split()[0], home.glob("files/*/video")
 
     assert cli("verify", SAMPLE / "bundle.zip", "--key", key, "--video", video).code == 0
+
+
+def test_the_migrations_describe_the_models_as_they_are(home):
+    call_command("makemigrations", "--check", "--dry-run")
