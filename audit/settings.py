@@ -71,7 +71,7 @@ STORAGES: dict[str, dict[str, Any]] = {
 }
 if bucket := env.str("VIDEOSEEK_S3_BUCKET", ""):
     STORAGES["default"] = {
-        "BACKEND": "storages.backends.s3.S3Storage",
+        "BACKEND": "audit.s3.SharedS3Storage",
         "OPTIONS": {"bucket_name": bucket, "max_memory_size": 8 << 20},
     }
 MEDIA_ROOT = HOME / "files"

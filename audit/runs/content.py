@@ -1,9 +1,11 @@
 """The files of one project's video: its copy, and its frames, messages and subtitles by hash."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 
 from django.core.files import File
 from django.core.files.base import ContentFile
@@ -12,6 +14,8 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from audit.home import home
 from audit.storage import write_whole
 from videoseek.content import digest
+
+_downloads: defaultdict[str, Lock] = defaultdict(Lock)
 
 
 class VideoContent:
@@ -70,9 +74,11 @@ def local_copy(video_id: str) -> Path:
     if isinstance(default_storage, FileSystemStorage):
         return Path(default_storage.path(copy_name(video_id)))
     path = cache_folder(video_id) / "video"
-    if not path.exists():
-        with default_storage.open(copy_name(video_id)) as file:
-            write_whole(path, file.chunks())
+    # Runs of one video often start together, and one download serves them all.
+    with _downloads[video_id]:
+        if not path.exists():
+            with default_storage.open(copy_name(video_id)) as file:
+                write_whole(path, file.chunks())
     return path
 
 

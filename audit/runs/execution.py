@@ -14,7 +14,7 @@ from audit.runs.record import Record
 from audit.runs.writer import SupersededError, Writer
 from videoseek import loop, media
 from videoseek.errors import BadInputError, RunError
-from videoseek.events import Event, ModelCalled, RunFailed
+from videoseek.events import Event, RunFailed
 from videoseek.journal import Journal
 from videoseek.models.connect import connect
 from videoseek.progress import Progress, silent
@@ -35,11 +35,11 @@ def execute(
         record = Record.of(run)
         store = content.VideoContent(run.video_id, record.named_content)
         writer = Writer(run, head, record.trajectory.spec.actor, store)
+        release_connection()
 
         def commit(event: Event) -> None:
             writer.commit(event)
-            if isinstance(event, ModelCalled):
-                release_connection()
+            release_connection()
             if watch:
                 watch(event)
 

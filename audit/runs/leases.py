@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime, timedelta
+from functools import reduce
+from operator import or_
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection, transaction
@@ -43,27 +45,51 @@ def take(run: Run) -> Head | None:
 
 
 def kept_alive(run: Run) -> AbstractContextManager[None]:
-    return _renewed(Q(id=run.id, epoch=run.epoch))
+    return _heart.renewing(Q(id=run.id, epoch=run.epoch))
 
 
 def kept_waiting(runs: Sequence[Run]) -> AbstractContextManager[None]:
     """For a terminal's runs that wait their turn, so that they do not count as abandoned."""
-    return _renewed(Q(id__in=[run.id for run in runs], state=State.QUEUED, attended=True))
+    return _heart.renewing(Q(id__in=[run.id for run in runs], state=State.QUEUED, attended=True))
 
 
-@contextmanager
-def _renewed(held: Q) -> Iterator[None]:
-    done = threading.Event()
+class _Heart:
+    """Renews all the leases of a process together, on a connection that it keeps.
 
-    def beat() -> None:
-        while not done.wait(settings.LEASE_SECONDS / 3):
-            # The database may be restarting; the next beat tries again.
-            with suppress(DatabaseError, InterfaceError):
-                Run.objects.filter(held).update(lease_until=lease_end())
-            connection.close()
+    A beat for each run would queue for connections behind the runs, just when they are many.
+    """
 
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._held: list[Q] = []
+        self._stopped = threading.Event()
+
+    @contextmanager
+    def renewing(self, runs: Q) -> Iterator[None]:
+        with self._lock:
+            if not self._held:
+                self._stopped = threading.Event()
+                threading.Thread(target=self._beat, args=[self._stopped], daemon=True).start()
+            self._held.append(runs)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._held.remove(runs)
+                if not self._held:
+                    self._stopped.set()
+
+    def _beat(self, stopped: threading.Event) -> None:
+        while not stopped.wait(settings.LEASE_SECONDS / 3):
+            held = Run.objects.filter(reduce(or_, list(self._held), Q(id__in=[])))
+            try:
+                with transaction.atomic():
+                    # Waiting for one row while holding the others could deadlock.
+                    free = held.select_for_update(skip_locked=True, no_key=True)
+                    Run.objects.filter(id__in=free).update(lease_until=lease_end())
+            except (DatabaseError, InterfaceError):
+                connection.close()  # The database may be restarting; the next beat tries again.
+        connection.close()
+
+
+_heart = _Heart()

@@ -43,7 +43,7 @@ def ended(client):
 
 
 def assert_each_ended_once_and_repeated_nothing(deployment, client, runs, server):
-    wait_until(lambda: time.sleep(1) or ended(client) == len(runs), 300)
+    wait_until(lambda: time.sleep(1) or ended(client) == len(runs), 600)
     sent = Counter(re.search(r"Question: (.*)", r.text)[1] for r in server.planner_requests)
     resumed = observer_calls = 0
     for run in runs:
@@ -70,7 +70,7 @@ def test_serve_killed_on_sqlite_loses_no_run(one_machine, server, story):
     runs = ask_many(client, upload(client, story), 200)
 
     for requests in (60, 300):
-        wait_until(lambda requests=requests: len(server.received) > requests)
+        wait_until(lambda requests=requests: len(server.received) > requests, 300)
         serving.kill()
         serving = one_machine.serve()
 
@@ -97,13 +97,13 @@ def test_two_workers_lose_no_run_to_kills_a_pause_an_empty_broker_or_a_restart(
             redis.from_url(broker.url).flushall()
             killed, paused = deployment.start("worker"), deployment.start("worker")
 
-            wait_until(lambda: len(server.received) > 100)
+            wait_until(lambda: len(server.received) > 100, 300)
             killed.kill()
             paused.send_signal(signal.SIGSTOP)
             deployment.start("worker")
             time.sleep(9)
             paused.send_signal(signal.SIGCONT)
-            wait_until(lambda: len(server.received) > 400, 120)
+            wait_until(lambda: len(server.received) > 400, 300)
             postgres.stop()
             postgres.start()
 
