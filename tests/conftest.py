@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -21,6 +22,11 @@ from tests.servers import MissingProgramError, Postgres
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="in place of SQLite")
+
+
+def pytest_configure():
+    # A shell starts background jobs deaf to Ctrl-C, and commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):

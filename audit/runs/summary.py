@@ -43,6 +43,13 @@ class AnswerSummary(Frozen):
     unsupported_text: str | None
 
     @property
+    def lettered(self) -> str:
+        """The text after the letter of a supported choice, unless it begins with that."""
+        if not (self.choice and self.claims):
+            return self.text
+        return f"({self.choice}) {self.text.removeprefix(f'({self.choice}) ')}"
+
+    @property
     def standing(self) -> str:
         """The status in plain words."""
         if self.status == "supported":

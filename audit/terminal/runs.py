@@ -70,8 +70,7 @@ def say_outcome(screen: Screen, run: RunSummary) -> None:
 
 
 def _say_answer(screen: Screen, answer: AnswerSummary) -> None:
-    choice = f"({answer.choice}) " if answer.choice and answer.claims else ""
-    screen.say(choice + answer.text, "bold")
+    screen.say(answer.lettered, "bold")
     screen.say(answer.standing, _STATUS_STYLES[answer.status])
     for citation in answer.citations:
         screen.say(_citation_line(citation), indent=2)

@@ -13,7 +13,7 @@ import django
 from fixtures.question_sets.writing import RATE, write_set
 
 PARTS = ("standard", "baseline", "sweep", "hour", "instructions", "audit")
-SEEDS = (100, 101, 102, 103, 104)
+SEEDS = (110, 111, 112, 113, 114)
 HOUR_SEED = 199
 
 

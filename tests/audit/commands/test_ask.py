@@ -34,6 +34,15 @@ def test_steps_go_to_standard_error_and_the_answer_to_standard_output(cli, serve
     assert f"{server.reported('input'):,} tokens in" in outcome.out
 
 
+@pytest.mark.parametrize("text", ["A red sign.", "(B) A red sign."])
+def test_the_letter_of_a_choice_stands_once(cli, server, story, text):
+    server.script = [[FOCUS], [answer(text, choice="B")]]
+
+    outcome = cli("ask", story, "What is shown? (A) a dog (B) a red sign", *HOSTED)
+
+    assert outcome.out.startswith("(B) A red sign.\n")
+
+
 def test_a_missing_file_is_named(cli, server, tmp_path):
     assert_one_sentence(cli("ask", tmp_path / "gone.mp4", "What?", *HOSTED), "gone.mp4")
 
@@ -128,8 +137,6 @@ def stalled_ask(home, server, story):
     process = subprocess.Popen(
         [sys.executable, "manage.py", "ask", story, "What?", *HOSTED, "--json"],
         stdout=subprocess.PIPE,
-        # A shell that starts tests in the background has them ignore Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert waiting.wait(60)
     yield process

@@ -20,6 +20,7 @@ from videoseek.progress import silent
 _LONGEST_PASSAGE, _LONGEST_QUESTION = 400, 300
 _YES_OR_NO = "\nOPTIONS:\n- yes\n- no"
 _WEIGHT_OF_WORDS = 0.5
+_SURELY_UNMENTIONED = -1.0
 
 
 class _Bars(NamedTuple):
@@ -72,7 +73,7 @@ def _prompts(query: Query, passage: str) -> list[Prompt]:
     if topic := query.topic[:_LONGEST_QUESTION]:
         entailed = f'Hypothesis: "This says something about {topic}."\n\nDoes the premise entail'
         return [
-            Prompt(f'Text: "{passage}"\n\nDoes the text mention {topic}?{_YES_OR_NO}'),
+            _mentions(passage, topic),
             Prompt(f'Premise: "{passage}"\n\n{entailed} the hypothesis?{_YES_OR_NO}'),
         ]
     if query.asks_whether_it_holds:
@@ -81,6 +82,10 @@ def _prompts(query: Query, passage: str) -> list[Prompt]:
     valid = f'Does the sentence "{passage}" provide a valid answer to the question "{question}"?'
     task = 'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
     return [Prompt(valid + _YES_OR_NO), Prompt(f"{task}\n\n{passage}\n\n{question}", ("un",))]
+
+
+def _mentions(passage: str, topic: str) -> Prompt:
+    return Prompt(f'Text: "{passage}"\n\nDoes the text mention {topic}?{_YES_OR_NO}')
 
 
 def _sharpened(query: Query) -> str:
@@ -108,8 +113,17 @@ def _weighed(query: Query, passage: str, odds: float) -> Bearing:
     if words.leaves_a_part_unsaid(query.gist, passage):
         bar = bars.with_a_part_unsaid
     if odds >= bar and words.can_answer(query.text, passage):
-        return Bearing("yes", odds)
+        return Bearing("unsure" if _has_another_subject(query, passage) else "yes", odds)
     return Bearing("unsure" if odds > bars.possible or is_covered else "no", odds)
+
+
+def _has_another_subject(query: Query, passage: str) -> bool:
+    """Asked how long samples are stored, the model accepts a sentence on storing vaccines."""
+    if query.topic or query.asks_whether_it_holds:
+        return False
+    unsaid = words.unsaid_phrases(query.text[:_LONGEST_QUESTION], passage)
+    prompts = [_mentions(passage[:_LONGEST_PASSAGE], phrase) for phrase in unsaid]
+    return any(odds < _SURELY_UNMENTIONED for odds in judge(silent).log_odds(prompts))
 
 
 def _by_words_alone(query: Query, passage: str) -> Bearing:

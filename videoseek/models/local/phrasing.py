@@ -10,6 +10,18 @@ _REWORDINGS = (
     (r"^(please,? )?((can|could|would) you (please )?)?tell me,? (?=wh|how)", ""),
     (r"^(find|locate|show me) the (moment|point|time|part) (where|when|at which) ", "When "),
     (r"^according to the (video|recording|footage), ", ""),
+    (r"^on how many (separate )?occasions\b", "How many times"),
+    (r"^count (the number of |the |how many )times ", "How many times "),
+    (r"^count how many ", "How many "),
+    (
+        r"^count (all )?the (appearances|occurrences|sightings) of (?P<thing>.+?)\W*$",
+        r"How many times does \g<thing> appear?",
+    ),
+    (r"^which (speaker|presenter|panell?ist|participant) ", "Who "),
+    (
+        r"^(?P<thing>th(e|is|at) .+) (?P<verb>is|are|was|were) (what|which) (?P<noun>\w+)\W*$",
+        r"What \g<noun> \g<verb> \g<thing>?",
+    ),
 )
 _SOMEWHERE = re.compile(
     r"\b(ever|anywhere|at all|at (any|some) (point|time|moment)|on[ -](the )?screen"

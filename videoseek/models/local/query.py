@@ -21,8 +21,7 @@ _FORMS: dict[Form, str] = {
     r"|^(what( is|'s)? (happen\w*|going on|shown)|describe( what happens)?|what does)"
     r"( in)?( (the|this) (video|clip|footage|recording|scene|frame|image))?( show)?\W*$",
     "count": r"\bhow (many|often)\b|^count\b|^what number of\b",
-    "when": r"^(when|at (what|which) (time|point|moment)|what time (does|did|do))\b"
-    r"|^(for )?how long\b",
+    "when": r"^(when|at (what|which) (time|point|moment)|what time (does|did|do))\b",
     "who": r"^who\b",
     "what": r"^(\w+ )?(what|which|where|how|why|whose)\b|^(read|describe|list|name)\b"
     r"|, (what|which|where|how)\b|^(is|are|was|were) the .*\w (an? )?\w+ or (an? )?\w+\W*$",
@@ -56,6 +55,8 @@ _NOT_AN_ORDER = re.compile(
     r"|\b(does|did|will|do) .* last\b\W*$"
 )
 _ABOUT_WRITING = re.compile(r"\b(notice|sign|message|displayed|shown) (about|regarding|saying)\b")
+_IN_VIEW = re.compile(r"\b(in (view|shot|frame)|(on[ -](the )?screen|there|up)( for)?\W*$)")
+_HOW_LONG_A_THING_IS = re.compile(r"how long (is|are) \w+ \w+\W*$|.*\b(last|take)\W*$")
 _KINDS_OF_OPTION = {stem(word) for word in ("object", "item", "thing", "topic", "one")}
 _OVER_TIME = english.PASSING | english.RECORDING | {"total", "altogether", "different"}
 
@@ -160,10 +161,19 @@ def parse(text: str) -> Query:
 
 
 def _form(question: str) -> Form:
+    if re.match(r"(for )?how long\b", question):
+        return "when" if _asks_for_time_in_view(question) else "what"
     for form, shape in _FORMS.items():
         if re.search(shape, question):
             return form
     return "whether"
+
+
+def _asks_for_time_in_view(question: str) -> bool:
+    """Unlike "How long does the warranty last?" and "How long is the ladder?"."""
+    if english.SEEING.intersection(split(question)) or _IN_VIEW.search(question):
+        return True
+    return names_a_common_thing(question) and not _HOW_LONG_A_THING_IS.match(question)
 
 
 def _sources(question: str, form: Form, subject: Subject | None) -> tuple[Source, ...]:

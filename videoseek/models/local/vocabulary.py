@@ -91,8 +91,9 @@ THINGS = PEOPLE | _set(
 )
 """The vision models know these, and only the picture counts: a caption's "dog" is no dog."""
 WORDINGS = _set(
-    "address amount code cost date deadline disclaimer disclosure fee investment message name "
-    "notice number password percentage performance period price rate return statement term warning"
+    "address amount code cost date deadline disclaimer disclosure discount fee investment message "
+    "name notice number password percentage performance period policy price rate refund return "
+    "statement term warning warranty"
 )
 """Asked about one of these, only words count."""
 SINGULARS = {"people": "person", "men": "man", "women": "woman", "children": "child"}

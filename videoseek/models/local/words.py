@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
@@ -99,6 +99,13 @@ def leaves_a_part_unsaid(query: str, passage: str) -> bool:
     return any(term[0].isdigit() for term in missing) or any(
         word in missing and after in found for word, after in neighbours
     )
+
+
+def unsaid_phrases(query: str, passage: str) -> list[str]:
+    """The runs of the query's words that the passage lacks."""
+    missing = set(terms(query)) - stems(passage)
+    runs = groupby(split(query), lambda word: stem(word) in missing)
+    return [" ".join(run) for is_missing, run in runs if is_missing]
 
 
 def can_answer(query: str, passage: str) -> bool:

@@ -17,6 +17,12 @@ pytestmark = [
     [
         ("How hot should the oven be?", "Preheat the oven to 180 degrees.", {"yes"}),
         ("What is the door code?", "Gate code 4821", {"no", "unsure"}),
+        ("How long are vaccines stored?", "Samples are stored for 20 days.", {"no", "unsure"}),
+        (
+            "How long is the notice for withdrawals?",
+            "Deposits need 30 days of notice.",
+            {"no", "unsure"},
+        ),
         ("Is a risk warning shown?", "Withdrawals need 30 days of notice", {"no", "unsure"}),
         ("Are fees mentioned?", "We take one percent of your pot each year.", {"yes", "unsure"}),
         ("Is a return promised?", "You will definitely double your money.", {"yes", "unsure"}),

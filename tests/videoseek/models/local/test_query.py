@@ -15,6 +15,9 @@ from videoseek.models.local.query import parse
         ("Does a notice about a fee ever appear?", "whether", "text"),
         ("Does the speaker say the word refund?", "whether", "speech"),
         ("Is a risk warning shown?", "whether", "text"),
+        ("How long is the risk warning shown?", "when", "text"),
+        ("How long is the truck visible?", "when", "appearance"),
+        ("How long does the offer on the screen last?", "what", "text"),
         ("a red car", "whether", "appearance"),
     ],
 )
@@ -22,7 +25,24 @@ def test_a_question_tells_its_form_and_its_one_source(question, form, source):
     assert (parse(question).form, parse(question).sources) == (form, (source,))
 
 
-@pytest.mark.parametrize("question", ["What brand is the car?", "How old is the man?"])
+@pytest.mark.parametrize(
+    ("question", "plain"),
+    [
+        ("On how many occasions is the van shown?", "How many times is the van shown?"),
+        ("Count the occurrences of the van.", "How many times does the van appear?"),
+        ("Count how many vans pass.", "How many vans pass."),
+        ("Which presenter brings up the delay?", "Who brings up the delay?"),
+        ("The van at the gate is what colour?", "What colour is the van at the gate?"),
+    ],
+)
+def test_other_wordings_ask_what_the_plain_one_does(question, plain):
+    assert parse(question).text.casefold() == plain.casefold()
+    assert parse(question).subject == parse(plain).subject
+
+
+@pytest.mark.parametrize(
+    "question", ["What brand is the car?", "How old is the man?", "How long is the ladder?"]
+)
 def test_the_picture_is_not_asked_what_it_cannot_tell(question):
     assert "appearance" not in parse(question).sources
 
