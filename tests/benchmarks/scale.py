@@ -6,7 +6,6 @@ cues, among 100,000 runs. The model is scripted, so the time is all the product'
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import time
@@ -49,13 +48,12 @@ class Stopwatch:
 
     def command(self, name, *arguments):
         began, command = time.perf_counter(), [sys.executable, "manage.py", *map(str, arguments)]
-        quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen([*command, "--json"], env=self.site.environment, **quiet) as process:
-            printed = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        assert not status, printed
-        self.taken[name] = time.perf_counter() - began, usage.ru_maxrss / 1000
-        return json.loads(printed)
+        # Through GNU time, since a child of this process would start at this one's peak.
+        measured = ["time", "--format=%M", *command, "--json"]
+        done = subprocess.run(measured, env=self.site.environment, capture_output=True)
+        assert not done.returncode, done.stdout + done.stderr
+        self.taken[name] = time.perf_counter() - began, int(done.stderr.split()[-1]) / 1000
+        return json.loads(done.stdout)
 
     def request(self, name, send):
         began, reply = time.perf_counter(), send()
