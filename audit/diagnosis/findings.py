@@ -18,7 +18,7 @@ def reasoning(case: Case, held: Seen | Cue) -> Finding:
         cause="reasoning",
         turn=case.answer_turn,
         events=events + case.events_of(*case.trajectory.turn.calls),
-        why=f"{source} gave \u201c{said}\u201d, and the answer is still wrong.",
+        why=f"{source} gave {_in_quotes(said)}, and the answer is still wrong.",
         remedy=f"Fork after turn {case.answer_turn - 1} with a stronger planner.",
     )
 
@@ -34,7 +34,7 @@ def observation(case: Case, seen: Seen) -> Finding:
         call=call.id,
         why=(
             f"{sighting.observer} had the frame at {format_time(sighting.still.time)} and {fault} "
-            f"the fact{small}: \u201c{sighting.note or sighting.found}\u201d."
+            f"the fact{small}: {_in_quotes(sighting.note or sighting.found)}."
         ),
         remedy=f"Rerun on the same evidence with a stronger observer for {call.tool}.",
     )
@@ -45,7 +45,7 @@ def premature_stopping(case: Case, lead: Pointer | None) -> Finding:
     if lead:
         why = (
             f"The {lead.call.tool} at {format_span(*lead.span)} mentioned "
-            f"\u201c{lead.words}\u201d, and {answered} without looking."
+            f"{_in_quotes(lead.words)}, and {answered} without looking."
         )
     else:
         extent = f"never having looked at {case.place}" if case.close_looks else "and no close look"
@@ -73,3 +73,7 @@ def localization(case: Case) -> Finding:
         why=f"The run never inspected {case.place}. {elsewhere}{more}{ran_out}.",
         remedy=f"Fork after turn {max(turn - 1, 0)} with a hint at {case.place}.",
     )
+
+
+def _in_quotes(words: str) -> str:
+    return f"\u201c{words.removesuffix('.')}\u201d"

@@ -36,8 +36,9 @@ def say_diagnosis(screen: Screen, diagnosis: Diagnosed) -> None:
     )
     for finding in diagnosis.causes:
         name, events = finding.cause.replace("_", " "), ", ".join(map(str, finding.events))
+        events = f"event{'s' * (len(finding.events) != 1)} {events}"
         standing = "Confirmed" if finding.confirmed else "Suspected"
-        screen.say(f"\n{standing}: {name}, at turn {finding.turn} (events {events})", "cyan")
+        screen.say(f"\n{standing}: {name}, at turn {finding.turn} ({events})", "cyan")
         screen.say(finding.why, indent=2)
         if trial := finding.trial:
             screen.say(

@@ -12,7 +12,7 @@ import django
 
 from fixtures.question_sets.writing import RATE, write_set
 
-PARTS = ("standard", "baseline", "sweep", "hour", "instructions", "audit")
+PARTS = ("standard", "baseline", "sweep", "hour", "instructions", "audit", "causes")
 SEEDS = (110, 111, 112, 113, 114)
 HOUR_SEED = 199
 

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from audit import home
 from audit.accounts.callers import terminal_caller
+from audit.diagnosis.diagnosing import diagnose, diagnosis_of
+from audit.diagnosis.experiments import Allowance
 from audit.evaluation.baseline import asking, uniform_look
 from audit.evaluation.evaluating import evaluate, open_evaluation
 from audit.evaluation.files.formats import read_questions
@@ -22,6 +24,7 @@ from audit.evaluation.variants import Variant
 from audit.runs import content
 from audit.runs.asking import Terms, ask
 from audit.runs.execution import execute
+from audit.runs.models import Run
 from audit.runs.record import Record
 from audit.runs.videos import add_video_file, store_subtitles
 from videoseek import media
@@ -127,6 +130,28 @@ def audit(files):
     false = result.false_support
     yield Figure("False support, audit", _said(false), "2% or less", false.rate <= 0.02)
     yield Figure("  right, with a swept no where one was asked for", _said(result.accuracy))
+
+
+def causes(files):
+    """Real failures, made by fast mode. A fork and a control test each suspected cause."""
+    trials = _trials(files, "fast", lambda q: q.evidence and not q.control)
+    outcomes = []
+    for run in (trial.run for trial in trials if not trial.right):
+        diagnosis = diagnosis_of(run)
+        if not any(cause.trial for cause in diagnosis.causes):
+            for fork in Run.objects.filter(
+                id__in=diagnose(_caller(), run, confirm=Allowance()).awaits
+            ):
+                execute(fork)
+            diagnosis = diagnosis_of(run)
+        suspected = [cause for cause in diagnosis.causes if cause.suspected]
+        outcomes.append(
+            (suspected[0].cause, suspected[0].confirmed) if suspected else ("none", False)
+        )
+    yield Figure("Wrong in fast mode", _said(Share.among(not trial.right for trial in trials)))
+    yield Figure("  a fork confirms the cause", _said(Share.among(held for _, held in outcomes)))
+    for cause in sorted({cause for cause, _ in outcomes}):
+        yield Figure(f"    {cause}", _said(Share.among(held for c, held in outcomes if c == cause)))
 
 
 def hour(file):

@@ -18,6 +18,7 @@ Source = Literal["speech", "text", "appearance"]
 _FORMS: dict[Form, str] = {
     "summary": r"\b(summar|overview\b|recap\b|gist\b|main (topic|point|subject)s?\b)"
     r"|^what( is|'s) (this|the) \w+ about\W*$"
+    r"|^what \w+ (they|he|she|(this|the) \w+) ((talk|speak)(ing)? about|discuss(ing)?)\W*$"
     r"|^(what( is|'s)? (happen\w*|going on|shown)|describe( what happens)?|what does)"
     r"( in)?( (the|this) (video|clip|footage|recording|scene|frame|image))?( show)?\W*$",
     "count": r"\bhow (many|often)\b|^count\b|^what number of\b",

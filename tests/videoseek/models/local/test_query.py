@@ -77,6 +77,11 @@ def test_a_topic_is_taken_only_where_any_words_about_it_will_do(question, topic)
     assert parse(question).topic == topic
 
 
+@pytest.mark.parametrize("question", ["What are they talking about?", "What does she discuss?"])
+def test_asking_what_the_talk_is_about_asks_for_a_summary(question):
+    assert parse(question).form == "summary"
+
+
 @pytest.mark.parametrize("question", ["Does anyone apologise?", "Does anyone suggest a loan?"])
 def test_what_people_may_do_with_words_is_sought_in_speech(question):
     assert "speech" in parse(question).sources
