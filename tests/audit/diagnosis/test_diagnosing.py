@@ -70,8 +70,7 @@ def test_the_reason_names_the_open_lead_and_the_turns_left(failing, cli):
     said = cli("diagnose", failing("premature_stopping", "gives up"), *TRUTH).out
 
     assert (
-        "The overview at 0:40 mentioned “Some sign”, and the run answered with 6 turns left"
-        in said
+        "The overview at 0:40 mentioned “Some sign”, and the run answered with 6 turns left" in said
     )
 
 
