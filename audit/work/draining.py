@@ -41,6 +41,12 @@ def waiting() -> dict[str, int]:
     return {lane: min(count, SLOTS[lane]) for lane, count in counts}
 
 
+def has_room(lane: str) -> bool:
+    if is_free := _slots[lane].acquire(blocking=False):
+        _slots[lane].release()
+    return is_free
+
+
 def drain(lane: str) -> None:
     """With no slot free it does nothing, since each busy slot goes on to the next run."""
     if not _slots[lane].acquire(blocking=False):

@@ -15,11 +15,12 @@ from audit.runs import doorbell
 from audit.runs.housekeeping import keep_house
 from audit.runs.lanes import SLOTS
 from audit.runs.models import Video
-from audit.work.draining import drain, waiting
+from audit.work.draining import drain, has_room, waiting
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_POLLS = 0.2
+_SECONDS_BETWEEN_STARTS = 0.02
 _SECONDS_BETWEEN_SWEEPS = 2.0
 _SECONDS_BETWEEN_CHORES = 60.0
 
@@ -27,9 +28,9 @@ _SECONDS_BETWEEN_CHORES = 60.0
 def work() -> None:
     _in_background(lambda: _every(_SECONDS_BETWEEN_CHORES, _chores))
     if not settings.BROKER_URL:
-        _every(_SECONDS_BETWEEN_POLLS, lambda: _wake(lambda lane: _in_background(drain, lane)))
+        _every(_SECONDS_BETWEEN_POLLS, _start_waiting_runs)
     # The sweeper: it rings again for runs whose message was lost or whose lease ran out.
-    _in_background(lambda: _every(_SECONDS_BETWEEN_SWEEPS, lambda: _wake(doorbell.ring)))
+    _in_background(lambda: _every(_SECONDS_BETWEEN_SWEEPS, _ring_for_waiting_runs))
     app = doorbell.celery_app()
     app.conf.worker_hijack_root_logger = False
     app.task(name=doorbell.TASK)(drain)
@@ -37,10 +38,18 @@ def work() -> None:
     app.Worker(pool="threads", concurrency=sum(SLOTS.values()) + 4, quiet=True).start()
 
 
-def _wake(wake_one: Callable[[str], None]) -> None:
+def _start_waiting_runs() -> None:
+    # One by one, since a burst of starts would keep requests waiting for SQLite's write lock.
+    while lanes := [lane for lane in waiting() if has_room(lane)]:
+        for lane in lanes:
+            _in_background(drain, lane)
+        time.sleep(_SECONDS_BETWEEN_STARTS)
+
+
+def _ring_for_waiting_runs() -> None:
     for lane, count in waiting().items():
         for _ in range(count):
-            wake_one(lane)
+            doorbell.ring(lane)
 
 
 def _chores() -> None:

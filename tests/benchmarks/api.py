@@ -71,7 +71,7 @@ def main():
     parser.add_argument("--runs", type=int, default=100_000)
     options, models = parser.parse_args(), ScriptedServer()
     with (
-        tempfile.TemporaryDirectory() as name,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name,
         Deployment(Path(name) / "home", models.url) as service,
     ):
         client = service.client()
