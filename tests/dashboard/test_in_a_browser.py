@@ -15,18 +15,21 @@ from fixtures.numbered import RATE, number_in, steady, write_numbered
 from tests.dashboard.browsing import PASSWORD
 from tests.dashboard.scene import MARKUP
 from tests.scripted.server import answer, call
+from tests.servers import wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 
 REMEMBER_PROGRESS = """addEventListener("pagehide", () => {
   sessionStorage.progress = document.querySelector("[data-upload]:not([hidden]) progress").value;
 })"""
-VIDEO = "document.querySelector('video')"
-PICTURE_WHEN_PLAYING = """video => new Promise(resolve => video.addEventListener("playing", () => {
+PAUSE_ONCE_PLAYING = """video => { window.started = new Promise(resolve =>
+  video.addEventListener("playing", () => resolve(video.pause()), {once: true}));
+}"""
+PICTURE = """video => {
   const canvas = Object.assign(document.createElement("canvas"), {width: 128, height: 96});
   canvas.getContext("2d").drawImage(video, 0, 0, 128, 96);
-  resolve(canvas.toDataURL("image/jpeg").split(",")[1]);
-}, {once: true}))"""
+  return canvas.toDataURL("image/jpeg").split(",")[1];
+}"""
 
 
 def press(page, name, role="button"):
@@ -105,16 +108,18 @@ def test_a_citation_plays_at_its_time_in_any_file(visitor, caller, make_run, ser
     # The scripted eyes know only red signs, and these pictures are numbers.
     server.rewrite = lambda request, reply: _finding_everything(reply)
     files = [("zero.mp4", 0), ("late.mp4", 9), ("late.mkv", 11), ("late.ts", 5)]
+    video = page.locator("video")
 
     for name, start in files:
         path = write_numbered(tmp_path / name, steady(20 * RATE, start))
         page.goto(f"/runs/{make_run(on=add_video_file(caller, path)).id}")
-        page.evaluate(f"() => {{ window.shown = ({PICTURE_WHEN_PLAYING})({VIDEO}); }}")
+        video.evaluate(PAUSE_ONCE_PLAYING)
         page.get_by_role("button", name="Play 0:17", exact=True).click()
+        page.evaluate("window.started")
 
-        shown = number_in(b64decode(page.evaluate("window.shown"))) / RATE
-        assert shown == pytest.approx(17, abs=1), name
-        assert ("/clips/" in page.locator("video").get_attribute("src")) == bool(start)
+        # The picture is painted some time after the event that says it plays.
+        wait_until(lambda: abs(number_in(b64decode(video.evaluate(PICTURE))) / RATE - 17) <= 1, 10)
+        assert ("/clips/" in video.get_attribute("src")) == bool(start), name
 
 
 def _finding_everything(reply):
