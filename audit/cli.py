@@ -1,5 +1,7 @@
 """The entry point of `videoseek` and of `manage.py`."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -14,6 +16,7 @@ from audit import management
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "audit.settings"
+    atexit.register(gc.freeze)  # Collecting garbage at exit takes a fifth of a short command.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character.
     arguments = sys.argv[1:]
