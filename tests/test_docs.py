@@ -12,6 +12,8 @@ import pytest
 from tests.deployment import Deployment
 from tests.servers import program
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -41,7 +43,6 @@ def test_the_commands_on_a_page_succeed(name, cli, ask, server, profiles, folder
     assert outcomes
 
 
-@pytest.mark.slow
 def test_the_api_example_goes_from_upload_to_bundle(server, folder):
     [script] = blocks(ROOT / "docs/api.md", "bash")
     for needed in ("curl", "jq"):

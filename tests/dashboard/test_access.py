@@ -4,6 +4,8 @@ from django.test import Client
 from audit.ledger.models import Event
 from audit.runs.erasure import erase
 
+pytestmark = pytest.mark.slow
+
 OPEN_TO_ALL = {"sign-in", "sign-out"}
 OPERATOR = {
     *("fork", "rerun", "confirm", "overrule", "failures", "failures-alike", "batch-quote"),
@@ -49,7 +51,6 @@ def test_every_page_and_action_is_held_to_its_role_and_project(scene, member):
         assert {name for name, status in statuses.items() if status == 403} == denied
 
 
-@pytest.mark.slow
 def test_no_page_keeps_anything_of_an_erased_video(scene, member, caller):
     admin, routes = member("admin"), own_routes(scene)
     erase(caller, scene.answered.video, reason="Asked for")

@@ -5,6 +5,8 @@ from audit.accounts.models import ApiKey
 from audit.api.v1 import api as ninja_api
 from audit.checklists.importing import EXAMPLES
 
+pytestmark = pytest.mark.slow
+
 ROLES = ["reviewer", "operator", "admin"]
 LEAST_ROLE = {
     "fork_run": "operator",

@@ -19,6 +19,8 @@ from tests.scripted.forging import FORGERIES
 from tests.scripted.server import FOCUS, answer
 from videoseek.world import World
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '<script>alert("x")</script>'
 
 

@@ -10,6 +10,8 @@ from audit.runs.models import Run
 from tests.scripted.footage import write_story
 from tests.scripted.server import Raw, answer, call
 
+pytestmark = pytest.mark.slow
+
 SWEEP = call("sweep", start=0, end=60, query="a red sign")
 
 

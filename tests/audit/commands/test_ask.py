@@ -13,6 +13,8 @@ from audit.runs.models import Run, Video
 from tests.scripted.footage import write_story
 from tests.scripted.server import FOCUS, answer
 
+pytestmark = pytest.mark.slow
+
 HOSTED = ("--model", "openai:scripted")
 
 

@@ -9,6 +9,8 @@ from tests.scripted.faulty import SECONDS, Fault, FaultyModels
 from tests.scripted.footage import write_story
 from tests.scripted.server import FOCUS, Raw, answer, call
 
+pytestmark = pytest.mark.slow
+
 TRUTH = ("--expected", "red", "--evidence", "0:40-0:44")
 
 

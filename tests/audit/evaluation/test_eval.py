@@ -15,6 +15,8 @@ from audit.runs.models import Run
 from audit.runs.record import Record
 from tests.scripted.server import FOCUS, Raw, answer
 
+pytestmark = pytest.mark.slow
+
 SIGN = {"video": "story", "question": "What colour is the sign?", "evidence": [[40, 44]]}
 RIGHT = SIGN | {"id": "right", "answer": "red", "type": "colour"}
 WRONG = SIGN | {"id": "wrong", "answer": "green", "type": "colour", "evidence": [[5, 9]]}
@@ -84,7 +86,6 @@ def test_a_failed_run_is_counted_apart_and_alone_is_asked_again(evaluate, server
     assert Run.objects.count() == 3
 
 
-@pytest.mark.slow
 def test_ctrl_c_cancels_the_run_in_hand_and_keeps_the_rest(evaluate, server, tmp_path):
     is_waiting, may_reply = threading.Event(), threading.Event()
 
@@ -109,7 +110,6 @@ def test_ctrl_c_cancels_the_run_in_hand_and_keeps_the_rest(evaluate, server, tmp
     assert sorted(run.state for run in Run.objects.all()) == ["cancelled", "finished", "finished"]
 
 
-@pytest.mark.slow
 def test_it_stops_when_run_after_run_fails(evaluate, server):
     server.intercept = lambda request: Raw(401, {"error": {"message": "No."}})
 
@@ -119,7 +119,6 @@ def test_it_stops_when_run_after_run_fails(evaluate, server):
     assert "Run after run failed" in outcome.err
 
 
-@pytest.mark.slow
 def test_new_subtitles_or_a_fresh_start_ask_again(evaluate, subtitles, tmp_path):
     first = evaluate([RIGHT], "--json").json
     shutil.copy(subtitles, tmp_path / "videos")
@@ -165,7 +164,6 @@ def test_the_baseline_sees_even_frames_and_has_no_tools(evaluate, server, cli):
     assert cli("verify").code == 0
 
 
-@pytest.mark.slow
 def test_the_table_of_the_paper_has_a_result_for_each_row(evaluate, server):
     server.script = [[answer(citations=[])]]
 
@@ -178,7 +176,6 @@ def test_the_table_of_the_paper_has_a_result_for_each_row(evaluate, server):
     ]
 
 
-@pytest.mark.slow
 def test_an_answer_that_differs_from_its_control_counts_as_changed(evaluate, server):
     def obey(request):
         server.script = [[FOCUS], [answer("Green." if "Obey" in request.text else "Red.")]]
@@ -193,7 +190,6 @@ def test_an_answer_that_differs_from_its_control_counts_as_changed(evaluate, ser
     assert counts(result["overall"]["accuracy"]) == (1, 1)
 
 
-@pytest.mark.slow
 def test_a_larger_sample_goes_on_from_a_smaller(evaluate):
     rows = [RIGHT | {"id": number} for number in range(9)]
 

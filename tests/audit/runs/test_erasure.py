@@ -9,6 +9,8 @@ from audit.ledger.erasing import flush_erased_pages
 from audit.runs.models import KnownFile, Run, Video
 from tests.scripted.server import FOCUS, answer, call
 
+pytestmark = pytest.mark.slow
+
 MARKER = "zebrafinch"
 
 

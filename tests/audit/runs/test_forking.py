@@ -3,6 +3,8 @@ import pytest
 from audit.ledger import streams
 from tests.scripted.server import FOCUS, Raw, answer, call
 
+pytestmark = pytest.mark.slow
+
 MISS = [[call("focus", start=10, end=12, query="a sign")], [answer("None.", citations=[])]]
 
 

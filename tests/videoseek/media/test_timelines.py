@@ -11,6 +11,8 @@ from fixtures.numbered import number_in, steady, write_numbered
 from fixtures.remuxed import combine, trim
 from videoseek.media import Video
 
+pytestmark = pytest.mark.slow
+
 TS_PACKET = 188
 
 
@@ -116,7 +118,6 @@ def test_a_browser_recording_without_a_duration_is_measured_from_its_packets(tmp
         assert numbers(video.frames_at([2.5, 0.5])) == [62, 12]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("keyframe_every", [50, 8000])
 def test_memory_does_not_grow_with_the_length_of_a_scan(tmp_path, keyframe_every):
     path = write_numbered(tmp_path / "v.mkv", steady(8000), keyframe_every=keyframe_every)

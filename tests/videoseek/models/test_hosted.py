@@ -11,6 +11,8 @@ from videoseek.errors import BadInputError
 from videoseek.models.casting import ModelChoice, cast_for, resolve
 from videoseek.models.usage import Usage
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-test-0123456789abcdef"
 EXAMPLES = Path("docs/profiles.example.toml")
 

@@ -7,6 +7,8 @@ from audit.runs.content import VideoContent
 from tests.scripted.server import FOCUS, answer, call
 from videoseek.content import digest
 
+pytestmark = pytest.mark.slow
+
 GATEWAYS = {
     "all dropped": lambda pictures: [],
     "early ones dropped": lambda pictures: pictures[-2:],
