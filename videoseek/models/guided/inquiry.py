@@ -54,6 +54,11 @@ class Inquiry:
         found = [call.evidence for call in calls if isinstance(call.evidence, Leads)]
         return [lead for leads in found for lead in leads.leads]
 
+    def search_together(self, texts: list[str], thought: str) -> dict[str, list[Lead]]:
+        """The leads of each text, for the price of one turn."""
+        self.results([Search(query=text, thought=thought) for text in dict.fromkeys(texts)])
+        return {text: self.search(text, thought) for text in texts}
+
     def look(self, text: str, spans: list[Span], thought: str) -> list[Sighting]:
         """A frame for each second of the spans."""
         spans = list(dict.fromkeys(map(self._inside, spans)))
@@ -84,7 +89,7 @@ class Inquiry:
         began = self.trajectory.turn.began
         if tool not in self.mode.tools or (began and began.forced_by):
             return 0
-        room = budget.left(self.trajectory).frames // frames if frames else 1
+        room = budget.left(self.trajectory).frames // frames if frames else _CALLS_A_TURN
         if tool in self.mode.once:
             return 0 if self.trajectory.uses_of(tool) else min(room, 1)
         return min(room, _CALLS_A_TURN)

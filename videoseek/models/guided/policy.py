@@ -140,12 +140,21 @@ def _by_options(inquiry: Inquiry, query: Query) -> Iterator[ProposedAnswer]:
     if findings.is_negated(query) or query.order:
         return
     verb = "mentioned" if "speech" in query.sources[:1] else "shown"
-    for letter, option in query.options.items():
-        alone = parse(f"Is {option.rstrip('.')} {verb}?")
-        leads = inquiry.search(alone.text, f"Only the options say what to look for; now {letter}.")
+    options = {letter: option.rstrip(".") for letter, option in query.options.items()}
+    asked = {letter: parse(f"Is {option} {verb}?") for letter, option in options.items()}
+    leads = inquiry.search_together(
+        [alone.text for alone in asked.values()], "Only the options say what to look for."
+    )
+    tries = []
+    for letter, alone in asked.items():
         for source in alone.sources:
-            own = [lead for lead in leads if lead.source == source][:_LEADS_FOR_AN_OPTION]
-            for answer in _from_source(inquiry, alone, alone.text, source, own):
-                if answer.text.startswith("Yes. "):
-                    text = f"({letter}) {option.rstrip('.')}. {answer.text.removeprefix('Yes. ')}"
-                    yield answer.but(text=text, choice=letter)
+            own = [lead for lead in leads[alone.text] if lead.source == source]
+            tries.append((letter, source, own[:_LEADS_FOR_AN_OPTION]))
+    if "focus" in inquiry.mode.once:
+        # The one look goes to the likeliest option, wherever it stands in the list.
+        tries.sort(key=lambda each: -max((lead.score for lead in each[2]), default=0))
+    for letter, source, own in tries:
+        for answer in _from_source(inquiry, asked[letter], asked[letter].text, source, own):
+            if answer.text.startswith("Yes. "):
+                text = f"({letter}) {options[letter]}. {answer.text.removeprefix('Yes. ')}"
+                yield answer.but(text=text, choice=letter)

@@ -40,6 +40,10 @@ def seen(*stretches, otherwise="no"):
     return examine
 
 
+def lead_at(time, score=1):
+    return Lead(source="appearance", start=time - 1, end=time + 2, time=time, score=score)
+
+
 @pytest.fixture
 def ask(monkeypatch, tmp_path):
     def ask(question, examine=seen(), leads=(), lines=(), mode="standard", **ceilings):  # noqa: B008
@@ -64,10 +68,10 @@ def ask(monkeypatch, tmp_path):
             project="p",
             actor="a",
         )
-        found = [Lead(source="appearance", start=t - 1, end=t + 2, time=t, score=1) for t in leads]
+        search = leads if callable(leads) else lambda _: [lead_at(time) for time in leads]
         index = SimpleNamespace(
             prepare=lambda _: None,
-            search=lambda *_: Leads(leads=found),
+            search=lambda query, *_: Leads(leads=search(query)),
             moments=lambda *_: [Moment(t, t, t + 5) for t in range(0, 60, 5)],
         )
         video = SimpleNamespace(
@@ -95,6 +99,17 @@ def test_what_is_not_there_is_not_described(ask, mode):
     assert ask("What colour is the dog?", leads=[5, 20], mode=mode).status == (
         "insufficient_evidence"
     )
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize(("letter", "thing"), [("A", "mug"), ("C", "balloon"), ("D", "ladder")])
+def test_the_option_that_is_shown_is_found_wherever_it_is_listed(ask, mode, letter, thing):
+    def search(query):
+        return [lead_at(20, 0.9) if thing in query else lead_at(5, 0.2)]
+
+    question = "Which of these appears? (A) a mug (B) a piano (C) a balloon (D) a ladder"
+    answer = ask(question, seen((19, 22, f"Visible: a {thing}.")), leads=search, mode=mode)
+    assert (answer.status, answer.choice) == ("supported", letter)
 
 
 def test_a_later_red_car_does_not_make_the_first_one_red(ask):
