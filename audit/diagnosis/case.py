@@ -7,8 +7,10 @@ from typing import NamedTuple
 from audit.runs.events import Truth
 from audit.runs.record import Record
 from videoseek import grading, wording
+from videoseek.choices import split_choices
 from videoseek.evidence import Leads, Sighting, Span, Transcript
 from videoseek.media.cues import Cue
+from videoseek.question_types import type_of
 from videoseek.speech import cues_in, words
 from videoseek.timecode import format_span
 from videoseek.trajectory import Call
@@ -46,6 +48,17 @@ class Case:
     @property
     def place(self) -> str:
         return ", ".join(format_span(*span) for span in self.truth.evidence)
+
+    @cached_property
+    def uninspected(self) -> list[Span]:
+        close = [seen.sighting for seen in self.seen if is_close(seen.call)]
+        return [span for span in self.truth.evidence if not any(_is_inside(s, span) for s in close)]
+
+    @property
+    def left_some_uncounted(self) -> bool:
+        """One span settles most questions, but a count needs every one."""
+        stem = split_choices(self.trajectory.spec.question)[0]
+        return type_of(stem) == "how many" and bool(self.uninspected)
 
     @property
     def was_forced(self) -> bool:

@@ -65,13 +65,14 @@ def localization(case: Case) -> Finding:
     elsewhere = f"It looked closely at {', '.join(places[:4])}" if places else "It looked widely"
     more = f" and {len(places) - 4} more places" if len(places) > 4 else ""
     ran_out = ", until a limit forced the answer" if case.was_forced else ""
+    missed = ", ".join(format_span(*span) for span in case.uninspected)
     turn = astray.called.step.turn if astray else case.answer_turn
     return Finding(
         cause="localization",
         turn=turn,
         events=case.events_of(*(case.close_looks or case.trajectory.turn.calls)),
-        why=f"The run never inspected {case.place}. {elsewhere}{more}{ran_out}.",
-        remedy=f"Fork after turn {max(turn - 1, 0)} with a hint at {case.place}.",
+        why=f"The run never inspected {missed}. {elsewhere}{more}{ran_out}.",
+        remedy=f"Fork after turn {max(turn - 1, 0)} with a hint at {missed}.",
     )
 
 

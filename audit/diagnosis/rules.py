@@ -86,6 +86,8 @@ def _after_a_close_look(case: Case, close: list[Seen]) -> tuple[list[Finding], l
         # The wrong answer only repeats the observer.
         if grading.says(given, note) or grading.says(note, given):
             return [findings.observation(case, seen)], []
+    if case.left_some_uncounted:
+        return [findings.localization(case)], []
     both = [findings.observation(case, found[0]), findings.reasoning(case, found[0])]
     # A planner that gave up may have been told too little. One that asserts has made it up.
     if answer and answer.claims:

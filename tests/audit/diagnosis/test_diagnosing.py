@@ -229,6 +229,17 @@ def test_a_wrong_answer_in_an_evaluation_is_diagnosed_at_once(cli, server, story
     assert Run.objects.get().cause == "localization"
 
 
+@pytest.mark.parametrize("options", ["", " (A) 1 (B) 2"])
+def test_a_count_that_missed_an_occurrence_blames_the_seeking(ask, diagnose, options):
+    script = [[FOCUS], [answer("Once.", choice="A" if options else None)]]
+    run = ask(question=f"How many times is a sign shown?{options}", script=script)["id"]
+
+    [cause] = diagnose(run, "--expected", "2", "--evidence", "0:10-0:12", *TRUTH[2:])["causes"]
+
+    assert cause["cause"] == "localization"
+    assert cause["why"].startswith("The run never inspected 0:10-0:12. It looked closely at 0:39")
+
+
 def test_a_span_that_is_itself_the_answer_is_not_handed_over(ask, diagnose, events):
     run = ask(question="When is the dog seen?")["id"]
 
