@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 PORT ?= 8000
 BIN := .venv/bin
 ASK := $(BIN)/videoseek ask demo/webinar.mp4 --subtitles demo/webinar.srt

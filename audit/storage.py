@@ -16,7 +16,7 @@ class DurableStorage(FileSystemStorage):
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_overwrite=True, **options)
 
-    def _save(self, name: str, content: "File[bytes]") -> str:
+    def _save(self, name: str, content: File[bytes]) -> str:
         path = Path(self.path(name))
         if hasattr(content, "temporary_file_path"):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -3,16 +3,13 @@
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from videoseek.errors import BadInputError, first_problem
 from videoseek.models.profiles import GUIDED, LOCAL, Profile
 from videoseek.modes import DEFAULT_MODE, MODES, Ceilings, Mode
-
-T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
 
 
 def read_profiles(path: Path) -> dict[str, Profile]:
@@ -34,7 +31,7 @@ def read_modes(path: Path) -> dict[str, Mode]:
     return modes
 
 
-def pick(known: dict[str, T], name: str, kind: str, or_else: str = "") -> T:
+def pick[T](known: dict[str, T], name: str, kind: str, or_else: str = "") -> T:
     if name in known:
         return known[name]
     guesses = [f" (did you mean {guess}?)" for guess in get_close_matches(name, known, n=1)]
@@ -55,7 +52,7 @@ def _tables(path: Path) -> dict[str, dict[str, Any]]:
     return tables
 
 
-def _validated(kind: type[M], path: Path, name: str, table: dict[str, Any]) -> M:
+def _validated[M: BaseModel](kind: type[M], path: Path, name: str, table: dict[str, Any]) -> M:
     try:
         return kind.model_validate(table | {"name": name})
     except ValidationError as error:

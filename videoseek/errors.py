@@ -22,7 +22,7 @@ class RunError(Exception):
         return self.message
 
 
-def first_problem(error: "ValidationError") -> str:
+def first_problem(error: ValidationError) -> str:
     """Names the field and the fault, and never repeats the value, which may be a secret."""
     problem = error.errors()[0]
     field = ".".join(map(str, problem["loc"]))

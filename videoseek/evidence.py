@@ -24,7 +24,7 @@ class Span(NamedTuple):
     def touches(self, start: float, end: float, slack: float = 0) -> bool:
         return start <= self.end + slack and end >= self.start - slack
 
-    def gaps(self, covered: Iterable[tuple[float, float]]) -> list["Span"]:
+    def gaps(self, covered: Iterable[tuple[float, float]]) -> list[Span]:
         """The parts of this span that are left between the covered ones."""
         gaps, reached = [], self.start
         for start, end in [*sorted(covered), (self.end, self.end)]:

@@ -8,16 +8,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from typing import TypeVar
 
 from videoseek.content import ContentStore
 from videoseek.errors import RunError
 from videoseek.events import Event, RunCancelled, RunFailed, RunStarted, Step
 from videoseek.trajectory import Trajectory
 from videoseek.world import World
-
-E = TypeVar("E", bound=Event)
-T = TypeVar("T")
 
 
 class DivergenceError(Exception):
@@ -70,7 +66,9 @@ class Journal:
             raise self._surprise(event)
         self.trajectory.apply(event)
 
-    def perform(self, kinds: tuple[type[E], ...], step: Step, work: Callable[[World], E]) -> E:
+    def perform[E: Event](
+        self, kinds: tuple[type[E], ...], step: Step, work: Callable[[World], E]
+    ) -> E:
         """The recorded result of this step, or else that of doing the work now."""
         event = self._recall(kinds, step) if self._ahead else work(self.world)
         self.note(event)
@@ -80,7 +78,7 @@ class Journal:
         if self._ahead:
             raise DivergenceError(*self._ahead[0], "the end of the run")
 
-    def _recall(self, kinds: tuple[type[E], ...], step: Step) -> E:
+    def _recall[E: Event](self, kinds: tuple[type[E], ...], step: Step) -> E:
         event = self._ahead[0][1]
         if isinstance(event, RunFailed) and not event.imposed:
             raise RunError(event.code, event.message)
@@ -96,7 +94,7 @@ class Journal:
         return DivergenceError(position, recorded, instead)
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     began = time.perf_counter()
     result = work()
     return result, round(time.perf_counter() - began, 6)

@@ -34,7 +34,7 @@ class Mode(Frozen):
     """Longer subtitles are left out of the planner's context and reached through search."""
     verifies: bool = False
 
-    def for_length(self, seconds: float) -> "Mode":
+    def for_length(self, seconds: float) -> Mode:
         is_long = round(seconds) >= _LONG_VIDEO_SECONDS
         return self.but(alpha=self.long_video_alpha) if is_long else self
 

@@ -32,7 +32,7 @@ class Speech(Frozen):
         cues: Sequence[Cue],
         origin: Literal["file", "embedded", "transcribed"],
         file_sha256: str | None = None,
-    ) -> "Speech":
+    ) -> Speech:
         sha256 = content.put(canonical([cue.model_dump() for cue in cues]))
         return cls(sha256=sha256, cues=len(cues), origin=origin, file_sha256=file_sha256)
 

@@ -24,13 +24,13 @@ class World:
     commit: Callable[[Event], None]
     """Returns only when the event is stored."""
     content: ContentStore
-    video: "IsolatedVideo"
+    video: IsolatedVideo
     index_folder: Path
     connect: Callable[[Profile], Model]
     progress: Progress
-    _index: "VideoIndex | None" = None
+    _index: VideoIndex | None = None
 
-    def index(self, trajectory: Trajectory) -> "VideoIndex":
+    def index(self, trajectory: Trajectory) -> VideoIndex:
         from videoseek.index import VideoIndex
 
         if self._index is None:

@@ -1,7 +1,7 @@
 """What clients send. Unknown fields are refused, so that a misspelt ceiling is never ignored."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
@@ -10,8 +10,6 @@ from audit.runs.forking import Changes
 from videoseek.drafting import MOST_CHARACTERS, checked_text
 from videoseek.models.casting import ModelChoice
 from videoseek.modes import DEFAULT_MODE
-
-T = TypeVar("T")
 
 
 def _in_range(moment: datetime) -> datetime:
@@ -30,7 +28,7 @@ class Input(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
 
-class Page(BaseModel, Generic[T]):
+class Page[T](BaseModel):
     items: list[T]
     next: str | None
     """The cursor of the next page."""

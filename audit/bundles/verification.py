@@ -28,7 +28,7 @@ class BundleFindings:
     problems: list[Problem] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     receipt: Receipt | None = None
-    inner: dict[str, "BundleFindings"] = field(default_factory=dict)
+    inner: dict[str, BundleFindings] = field(default_factory=dict)
     """The bundles of runs inside a video's, by file name."""
 
     @property

@@ -40,7 +40,7 @@ class Chain:
             header = from_json(header_bytes)
             says = (header["version"], header["stream"], header["sequence"], header["type"])
             previous, hashed_body = header["previous"], header["body"]
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             yield Problem(self.stream, sequence, "Its header cannot be read.")
             return
         if says != (VERSION, self.stream, sequence, kind):

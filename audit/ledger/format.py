@@ -43,7 +43,7 @@ class Entry(NamedTuple):
     def time(self) -> datetime:
         return datetime.fromisoformat(from_json(self.header)["time"])
 
-    def read(self) -> "Body":
+    def read(self) -> Body:
         return Body(**from_json(self.body or b""))
 
 

@@ -41,7 +41,7 @@ class PublicKey(NamedTuple):
             if note != _note(text, self, signature):
                 return False
             Ed25519PublicKey.from_public_bytes(self.raw).verify(signature, text.encode())
-        except (InvalidSignature, ValueError):
+        except InvalidSignature, ValueError:
             return False
         return True
 

@@ -157,6 +157,6 @@ class _Erasures:
             for entry in streams.entries(events):
                 try:
                     self._listed.update(Erased.model_validate(entry.read().event).streams)
-                except (ValueError, TypeError):
+                except ValueError, TypeError:
                     continue
         return stream in self._listed and not stream.startswith("project/")

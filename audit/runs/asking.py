@@ -39,7 +39,7 @@ class Terms:
         mode: str = DEFAULT_MODE,
         models: ModelChoice | None = None,
         limits: Mapping[str, float] | None = None,
-    ) -> "Terms":
+    ) -> Terms:
         cast = cast_for(models or ModelChoice(), catalogue.profiles())
         return cls(drafting.lowered(catalogue.mode_named(mode), cast, limits or {}), cast)
 

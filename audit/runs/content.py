@@ -61,7 +61,7 @@ def copy_name(video_id: str) -> str:
     return f"{video_id}/video"
 
 
-def store_copy(video_id: str, file: "File[bytes]") -> None:
+def store_copy(video_id: str, file: File[bytes]) -> None:
     default_storage.save(copy_name(video_id), file)
 
 

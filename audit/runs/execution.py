@@ -45,7 +45,7 @@ def execute(
 
         try:
             _run_loop(record, store, commit, progress)
-        except (SupersededError, OperationalError, InterfaceError):
+        except SupersededError, OperationalError, InterfaceError:
             raise  # With the database away, the lease runs out and the run is resumed.
         except Exception as error:
             commit(_failure(run, error))

@@ -29,7 +29,7 @@ def _content_check() -> ContentCheck:
     def video_id(stream: str) -> str | None:
         try:
             return video_of(streams.read(stream, limit=1)[0])
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             return None  # The check of its chain reports that.
 
     @lru_cache(maxsize=_CHECKS_REMEMBERED)

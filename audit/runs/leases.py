@@ -87,7 +87,7 @@ class _Heart:
                     # Waiting for one row while holding the others could deadlock.
                     free = held.select_for_update(skip_locked=True, no_key=True)
                     Run.objects.filter(id__in=free).update(lease_until=lease_end())
-            except (DatabaseError, InterfaceError):
+            except DatabaseError, InterfaceError:
                 connection.close()  # The database may be restarting; the next beat tries again.
         connection.close()
 

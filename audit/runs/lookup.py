@@ -1,15 +1,12 @@
 """Finding a caller's runs and videos. Another project's are as absent as those that never were."""
 
 import re
-from typing import TypeVar
 
 from django.db.models import QuerySet
 
 from audit.accounts.callers import Caller
 from audit.errors import ConflictError, NotFoundError
 from audit.runs.models import Run, Video
-
-R = TypeVar("R", Run, Video)
 
 _ID_OR_ITS_START = re.compile("[0-9a-f]{4,16}")
 
@@ -29,7 +26,7 @@ def check_not_erased(subject: Run | Video) -> None:
         raise ConflictError(f"That {subject._meta.model_name} was erased; choose another.")
 
 
-def _find(rows: QuerySet[R], given: str, kind: str) -> R:
+def _find[R: (Run, Video)](rows: QuerySet[R], given: str, kind: str) -> R:
     bounds = (given.ljust(16, "0"), given.ljust(16, "f"))
     found = list(rows.filter(id__range=bounds)[:2]) if _ID_OR_ITS_START.fullmatch(given) else []
     if len(found) > 1:

@@ -2,17 +2,14 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import UTC, datetime
-from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 
 from audit.runs.models import Run, Video
 from videoseek.errors import BadInputError
 
-R = TypeVar("R", Run, Video)
 
-
-def page_of(
+def page_of[R: (Run, Video)](
     newest_first: QuerySet[R], cursor: str | None, limit: int
 ) -> tuple[list[R], str | None]:
     """The rows after the cursor, and the cursor of the next page if there is one."""
@@ -33,5 +30,5 @@ def _place(cursor: str) -> tuple[datetime, str]:
     try:
         time, row_id = urlsafe_b64decode(cursor).decode().split()
         return datetime.fromisoformat(time).astimezone(UTC), bytes.fromhex(row_id).hex()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise BadInputError("That is no cursor; pass `next` from the page before.") from None

@@ -27,7 +27,7 @@ def probe(path: Path, *, subtitles: Path | None = None, cache_dir: Path | None =
         raise BadInputError(f"{path.name} cannot be read: {error}") from None
 
 
-def _embedded(video: "media.IsolatedVideo", notes: list[str]) -> list[media.Cue]:
+def _embedded(video: media.IsolatedVideo, notes: list[str]) -> list[media.Cue]:
     try:
         return video.cues()
     except BadInputError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -17,8 +17,6 @@ from videoseek.content import ContentStore
 from videoseek.events import EVENT_TYPES, Event, read_event
 from videoseek.spec import LOOP_VERSION
 from videoseek.trajectory import Trajectory
-
-M = TypeVar("M", bound=BaseModel)
 
 
 class Said(NamedTuple):
@@ -81,7 +79,7 @@ class Record:
                 f"{LOOP_VERSION}; show, verify or rerun it instead."
             )
 
-    def all_of(self, kind: type[M]) -> Iterator[tuple[Said, M]]:
+    def all_of[M: BaseModel](self, kind: type[M]) -> Iterator[tuple[Said, M]]:
         for entry, body in zip(self.entries, self.bodies, strict=True):
             if entry.type == kind.model_fields["type"].default:
                 yield Said(entry.sequence, entry.time, body.actor), kind.model_validate(body.event)

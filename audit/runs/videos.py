@@ -100,7 +100,7 @@ class _Draft:
         self._id = new_id()
         self.cache = content.cache_folder(self._id)
 
-    def __enter__(self) -> "_Draft":
+    def __enter__(self) -> _Draft:
         return self
 
     def __exit__(self, *exception: object) -> None:

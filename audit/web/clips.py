@@ -23,7 +23,7 @@ _CLIP_SECONDS = 20
 
 
 def plays_as_it_is(video: Video) -> bool:
-    def decide(opened: "media.IsolatedVideo") -> bytes:
+    def decide(opened: media.IsolatedVideo) -> bytes:
         from videoseek.media.clips import suits_browsers
 
         [suits] = opened.stream(suits_browsers, content.local_copy(video.id))
@@ -36,7 +36,7 @@ def clip_response(request: HttpRequest, video: Video, number: int) -> HttpRespon
     """Clips begin at fixed times, so that their number is bounded and each is made once."""
     start = number * SECONDS_BETWEEN_CLIPS
 
-    def encode(opened: "media.IsolatedVideo") -> bytes:
+    def encode(opened: media.IsolatedVideo) -> bytes:
         from videoseek.media.clips import clip
 
         [data] = opened.stream(clip, start, start + _CLIP_SECONDS)
@@ -48,7 +48,7 @@ def clip_response(request: HttpRequest, video: Video, number: int) -> HttpRespon
     return ranged_response(request, _kept(video, f"{number}.mp4", encode), "video/mp4")
 
 
-def _kept(video: Video, name: str, make: Callable[["media.IsolatedVideo"], bytes]) -> Path:
+def _kept(video: Video, name: str, make: Callable[[media.IsolatedVideo], bytes]) -> Path:
     check_not_erased(video)
     cache = content.cache_folder(video.id)
     path = cache / "clips" / name

@@ -13,10 +13,6 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 logger = logging.getLogger(__name__)
 
-_POLICY = (
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'; object-src 'none'"
-)
 _MOST_BYTES_FROM_A_STRANGER = 64_000
 
 
@@ -44,7 +40,6 @@ def guard_responses(handle: Handler) -> Handler:
             response = problems.problem(response.status_code)
             for name, value in kept.items():
                 response[name] = value
-        response.headers.setdefault("Content-Security-Policy", _POLICY)
         # What is erased here must not live on in a cache.
         response.headers.setdefault("Cache-Control", "no-store")
         return response

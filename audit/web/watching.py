@@ -52,7 +52,7 @@ class _Watcher:
             try:
                 events = Event.objects.filter(stream__in=streams).values_list("stream")
                 heads = dict(events.annotate(Max("sequence")))
-            except (DatabaseError, InterfaceError):
+            except DatabaseError, InterfaceError:
                 heads = {}
                 connection.close()
             with self._changed:

@@ -57,7 +57,7 @@ def drain(lane: str) -> None:
                 _work_on(run)
             finally:
                 _chosen.discard(run.id)
-    except (DatabaseError, InterfaceError):
+    except DatabaseError, InterfaceError:
         logger.warning("database away", extra={"lane": lane})
     finally:
         _slots[lane].release()

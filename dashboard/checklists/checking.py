@@ -28,7 +28,7 @@ _VIDEOS_OFFERED = 200
 class BatchForm(Form):
     mode = forms.ChoiceField(initial=running.DEFAULT_MODE)
     model = forms.ChoiceField(initial="local")
-    videos: "forms.ModelMultipleChoiceField[Video]" = forms.ModelMultipleChoiceField(
+    videos: forms.ModelMultipleChoiceField[Video] = forms.ModelMultipleChoiceField(
         None, widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose some."}
     )
 

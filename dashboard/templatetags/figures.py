@@ -55,7 +55,7 @@ def indented(text: str) -> str:
     """What a model wrote may not be JSON, and then stays as it is."""
     try:
         shown = json.dumps(json.loads(text), indent=2, ensure_ascii=False)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         shown = text
     return shown.encode(errors="replace").decode()
 

@@ -21,12 +21,12 @@ _PICTURES_A_BATCH = 8
 _SENTENCES_A_BATCH = 32
 
 
-def find_moments(video: "IsolatedVideo", progress: Progress) -> list[float]:
+def find_moments(video: IsolatedVideo, progress: Progress) -> list[float]:
     """The time at which each moment begins."""
     return [sample.time for sample in _samples(video, False, progress) if sample.begins_moment]
 
 
-def build_catalogue(video: "IsolatedVideo", progress: Progress) -> tuple[Catalogue, list[float]]:
+def build_catalogue(video: IsolatedVideo, progress: Progress) -> tuple[Catalogue, list[float]]:
     """With the moments, which the same scan gives for nothing."""
     embedder, text_reader = picture_embedder(progress), reader(progress)
     moments, times, is_close_up, vectors = [], [], [], []
@@ -63,7 +63,7 @@ def embed_passages(passages: Sequence[str], progress: Progress) -> Vectors:
     return np.concatenate(batches)
 
 
-def _samples(video: "IsolatedVideo", for_search: bool, progress: Progress) -> Iterator[Sample]:
+def _samples(video: IsolatedVideo, for_search: bool, progress: Progress) -> Iterator[Sample]:
     task = "Indexing the video" if for_search else "Finding the distinct moments"
     progress(task, 0, video.duration)
     with closing(video.stream(scan, for_search)) as samples:

@@ -43,7 +43,7 @@ class _Kept:
     time: float
     picture: Image.Image
 
-    def departs_from(self, earlier: "_Kept", share: float, seconds: float) -> bool:
+    def departs_from(self, earlier: _Kept, share: float, seconds: float) -> bool:
         if self.time - earlier.time < seconds - _STEP / 2:
             return False
         changed = cells.changed(earlier.picture, self.picture, cells.ABOVE_LIGHTING)

@@ -23,7 +23,7 @@ _FORMAT = 2
 
 
 class Shelf:
-    def __init__(self, video: "IsolatedVideo", folder: Path, progress: Progress) -> None:
+    def __init__(self, video: IsolatedVideo, folder: Path, progress: Progress) -> None:
         self._video = video
         self._folder = folder
         self._progress = progress

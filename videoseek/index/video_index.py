@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class VideoIndex:
     def __init__(
-        self, video: "IsolatedVideo", cues: Sequence[Cue], folder: Path, progress: Progress
+        self, video: IsolatedVideo, cues: Sequence[Cue], folder: Path, progress: Progress
     ) -> None:
         """`folder` must belong to this video's content alone. It is created if needed."""
         self._video = video
@@ -45,7 +45,7 @@ class VideoIndex:
         ]
 
     @cached_property
-    def _shelf(self) -> "Shelf":
+    def _shelf(self) -> Shelf:
         from videoseek.index.shelf import Shelf
 
         return Shelf(self._video, self._folder, self._progress)
@@ -55,7 +55,7 @@ class VideoIndex:
         return self._shelf.moment_starts()
 
     @cached_property
-    def _searcher(self) -> "Searcher":
+    def _searcher(self) -> Searcher:
         from videoseek.index.searching import FullSearcher, SubtitleSearcher
 
         if not local.is_installed():

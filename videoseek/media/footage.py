@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 import av
 
@@ -20,8 +19,6 @@ from videoseek.media.index.surveyed import SurveyedIndex
 from videoseek.media.lanes import Missing
 from videoseek.media.plan import plan
 from videoseek.media.track import Track
-
-T = TypeVar("T")
 
 _MAX_PACKETS_BEFORE_A_PICTURE = 10_000
 _KEYFRAMES_TO_GO_BACK = 2
@@ -47,7 +44,7 @@ class Footage:
     def close(self) -> None:
         self.track.container.close()
 
-    def reopened(self) -> closing["Footage"]:
+    def reopened(self) -> closing[Footage]:
         """The same footage with a position of its own."""
         return closing(Footage(self._path, None, self._survey))
 
@@ -62,7 +59,7 @@ class Footage:
             "give an intact, unprotected copy."
         )
 
-    def pictures(
+    def pictures[T](
         self, times: Sequence[int], finish: Callable[[av.VideoFrame], T], result_bytes: int = 0
     ) -> Iterator[tuple[int, T | None]]:
         """`finish` of each picture on screen at rising `times`, and the time from which it is.
@@ -76,7 +73,7 @@ class Footage:
                 result = self._from_further_back(time, finish)
             yield time, None if isinstance(result, Missing) else result
 
-    def _from_further_back(self, time: int, finish: Callable[[av.VideoFrame], T]) -> T | Missing:
+    def _from_further_back[T](self, time: int, finish: Callable[[av.VideoFrame], T]) -> T | Missing:
         # In live streams, a keyframe may refresh the picture only bit by bit.
         with self.reopened() as spare:
             longer = plan(spare.index, [time], go_back=_KEYFRAMES_TO_GO_BACK)

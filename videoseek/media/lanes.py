@@ -6,14 +6,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from enum import Enum, auto
-from typing import Generic, TypeVar
 
 import av
 
 from videoseek.media.decoder import Decoder
 from videoseek.media.plan import Batch, Plan
-
-T = TypeVar("T")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _MAX_LANES = min(_CORES, 4)
@@ -28,7 +25,7 @@ class Missing(Enum):
     DAMAGED = auto()
 
 
-def decode(
+def decode[T](
     stream: av.VideoStream, plan: Plan, finish: Callable[[av.VideoFrame], T], result_bytes: int = 0
 ) -> Iterator[tuple[int, T | Missing]]:
     """Each wanted time with `finish` of its picture, if any. That runs on the decoder's thread."""
@@ -58,7 +55,7 @@ def decode(
             lane.close()
 
 
-class _Lane(Generic[T]):
+class _Lane[T]:
     """A decoder on a thread of its own."""
 
     def __init__(self, decoder: Decoder, finish: Callable[[av.VideoFrame], T]) -> None:

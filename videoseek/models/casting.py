@@ -31,7 +31,7 @@ class ModelChoice:
     tool_observers: dict[str, str] = field(default_factory=dict)
     fallback: bool = True
 
-    def in_place_of(self, cast: Cast) -> "ModelChoice":
+    def in_place_of(self, cast: Cast) -> ModelChoice:
         """Roles that are not named stay with the models that had them."""
         looks_anew = self.observer or self.model
         return replace(

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Request:
     messages: tuple[Message, ...]
     max_output_tokens: int
-    subject: "Trajectory | Look"
+    subject: Trajectory | Look
     """What the messages put into words, for a model in this process."""
     tools: tuple[ToolSchema, ...] = ()
     must_call: str | None = None

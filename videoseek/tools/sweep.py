@@ -45,7 +45,7 @@ class Sweep(SpanSeeking):
         while batch := list(islice(taken, _FRAMES_IN_MEMORY)):
             frames = world.video.frames_at([moment.time for moment in batch], size)
             spans = (Span(moment.start, moment.end) for moment in batch)
-            stills.extend(map(world.keep, frames, spans))
+            stills.extend(map(world.keep, frames, spans, strict=True))
         return Look(
             tool="sweep",
             query=self.query,

@@ -44,5 +44,5 @@ class Segment(NamedTuple):
 
 
 class Transcriber(Protocol):
-    def hear(self, sound: "Samples") -> list[Segment]:
+    def hear(self, sound: Samples) -> list[Segment]:
         """Of at most 30 s. Raises `RunError`."""

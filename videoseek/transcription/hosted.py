@@ -68,7 +68,7 @@ class HostedTranscriber(HostedModel):
                 )
                 for part in reply.get("segments") or [whole]
             ]
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             message = "The server's reply is no transcription."
             raise ModelError("malformed_reply", message, passes=True) from None
 

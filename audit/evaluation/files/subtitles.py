@@ -17,7 +17,7 @@ def read_cues(path: Path, offset: float, duration: float) -> list[media.Cue]:
     else:
         try:
             cues = [_cue(row, offset + duration) for row in read_rows(path)]
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except AttributeError, KeyError, TypeError, ValueError:
             raise BadInputError(
                 f"{path.name} holds no timed lines; give each a timestamp and a text, "
                 "or a start, an end and a line."

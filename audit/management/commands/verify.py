@@ -89,7 +89,7 @@ def _checkpoint_in(path: Path) -> str:
         is_receipt = text.lstrip().startswith("{")
         note = Receipt.model_validate_json(text).checkpoint if is_receipt else text.strip() + "\n"
         Checkpoint.parse(note)
-    except (ValueError, ValidationError):
+    except ValueError, ValidationError:
         raise BadInputError(
             f"{path} is no checkpoint or receipt; save one with `videoseek checkpoint`."
         ) from None

@@ -23,7 +23,7 @@ class Requests:
 
     def __init__(self) -> None:
         self._videos: dict[int, Video] = {}
-        self._streams: dict[int, Generator[Any, None, None]] = {}
+        self._streams: dict[int, Generator[Any]] = {}
 
     def describe(self, opened: Opened) -> tuple[float, int, int, bool, list[str]]:
         video = self._video(opened)
@@ -36,7 +36,7 @@ class Requests:
         self,
         opened: Opened,
         handle: int,
-        function: Callable[..., Generator[Any, None, None]],
+        function: Callable[..., Generator[Any]],
         *args: Any,
     ) -> None:
         self._streams[handle] = function(self._video(opened), *args)

@@ -73,7 +73,7 @@ class _Child:
             while (reply := receive(self._replies)) == HEARTBEAT:
                 inbox.put(reply)
             inbox.put(reply)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        except OSError, EOFError, ValueError, pickle.UnpicklingError:
             inbox.put(None)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from videoseek.media.cues import Cue
 from videoseek.media.frame import Frame
@@ -13,7 +13,6 @@ from videoseek.media.isolation.wire import Opened
 if TYPE_CHECKING:
     from videoseek.media.sound import Samples
 
-T = TypeVar("T")
 
 _handles = count()
 
@@ -62,14 +61,14 @@ class IsolatedVideo:
     ) -> list[Frame]:
         return self._call("sample", start, end, count, short_side, exact)
 
-    def audio(self, start: float, end: float) -> "Samples":
+    def audio(self, start: float, end: float) -> Samples:
         samples: Samples = self._request("call", self._opened, "audio", start, end)
         return samples
 
     def cues(self) -> list[Cue]:
         return self._call("cues")
 
-    def stream(self, function: Callable[..., Iterator[T]], *args: Any) -> Generator[T, None, None]:
+    def stream[T](self, function: Callable[..., Iterator[T]], *args: Any) -> Generator[T]:
         """The items of the module-level generator `function(video, *args)`, run in the child.
 
         It advances only when an item is asked for, and other calls may come in between.

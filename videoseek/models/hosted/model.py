@@ -55,7 +55,7 @@ class HostedModel:
                 error.usage = usage_of(body.get("usage"), "input", "output")
                 raise error
             completion: Completion = api.read(body, request, self._profile)
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             message = f"The server's reply is not in the {self._profile.api} format."
             raise ModelError("malformed_reply", message, passes=True) from None
         return completion

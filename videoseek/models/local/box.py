@@ -24,9 +24,11 @@ class Box(NamedTuple):
     def area(self) -> float:
         return max(self.right - self.left, 0) * self.height
 
-    def overlap(self, other: "Box") -> float:
+    def overlap(self, other: Box) -> float:
         """The share of the smaller box that lies in the other."""
-        common = Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        top_left = map(max, self[:2], other[:2], strict=True)
+        bottom_right = map(min, self[2:], other[2:], strict=True)
+        common = Box(*top_left, *bottom_right)
         return common.area / max(min(self.area, other.area), 1e-9)
 
     def close_up(self, image: Image.Image) -> Image.Image:

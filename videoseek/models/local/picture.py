@@ -33,7 +33,7 @@ _read: dict[bytes, list[Row]] = {}
 class Presence(NamedTuple):
     log_odds: float
     box: Box
-    seen_in: "Picture"
+    seen_in: Picture
     """The frame, or the close-up in which the thing was clearer."""
 
     @property
@@ -90,7 +90,7 @@ class Picture:
         least = max(_COUNTED, detections[0].log_odds - _COUNTED_BELOW_BEST)
         return max(sum(detection.log_odds >= least for detection in detections), 1)
 
-    def close_up(self, box: Box) -> "Picture":
+    def close_up(self, box: Box) -> Picture:
         if box not in self._close_ups:
             self._close_ups = {box: Picture(box.close_up(self._image))}
         return self._close_ups[box]

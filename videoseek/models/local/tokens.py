@@ -2,11 +2,8 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TypeVar
 
 from videoseek.models.usage import Usage
-
-T = TypeVar("T")
 
 _used = ContextVar("used", default=(0, 0))
 
@@ -16,7 +13,7 @@ def count(read: int, written: int) -> None:
     _used.set((so_far[0] + read, so_far[1] + written))
 
 
-def counted(work: Callable[[], T]) -> tuple[T, Usage]:
+def counted[T](work: Callable[[], T]) -> tuple[T, Usage]:
     _used.set((0, 0))
     result = work()
     read, written = _used.get()

@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from videoseek.errors import RunError
 from videoseek.progress import Progress
-
-T = TypeVar("T")
 
 _SETTINGS = ("config.json", "tokenizer_config.json", "special_tokens_map.json")
 _PARAMETERS = "model.safetensors"
@@ -24,7 +22,7 @@ _PARAMETERS = "model.safetensors"
 _loading = Lock()
 
 
-class Shared(Generic[T]):
+class Shared[T]:
     """Gives the one instance of a model in this process, and loads it on the first call."""
 
     def __init__(self, load: Callable[[Progress], T]) -> None:
