@@ -16,7 +16,7 @@ from audit import management
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "audit.settings"
-    atexit.register(gc.freeze)  # Collecting garbage at exit takes a fifth of a short command.
+    atexit.register(_skip_last_collection)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character.
     arguments = sys.argv[1:]
@@ -28,6 +28,12 @@ def main() -> None:
         print(version("videoseek-audit"))
     else:
         execute_from_command_line(["videoseek", *arguments])
+
+
+def _skip_last_collection() -> None:
+    """It takes a fifth of a short command. Without it, torch's extensions report leaks."""
+    if "torch" not in sys.modules:
+        gc.freeze()
 
 
 def _list_commands() -> None:

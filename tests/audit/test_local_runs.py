@@ -32,6 +32,7 @@ def ask(tmp_path_factory):
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         assert "Warning" not in done.stderr
+        assert "leaked" not in done.stderr
         return json.loads(done.stdout)
 
     return ask
