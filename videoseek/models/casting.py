@@ -114,6 +114,6 @@ def _check_ability(profile: Profile, ability: str | None) -> None:
         )
     if ability and not profile.is_hosted and not is_installed():
         raise BadInputError(
-            "The local models are not installed; run pip install '.[local]' in the project's "
-            "folder, or name a hosted model with --model."
+            "The local models are not installed; with Python 3.14, run pip install '.[local]' in "
+            "the project's folder, or name a hosted model with --model."
         )

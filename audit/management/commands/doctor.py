@@ -30,7 +30,7 @@ class Command(command.Command):
             if profile.is_hosted or is_installed():
                 checks = examine(profile, self.log.progress)
             else:
-                says = "The local models are not installed; run pip install '.[local]'."
+                says = "The local models are missing; with Python 3.14, run pip install '.[local]'."
                 checks = [Check(name="installed", ok=False, says=says)]
             if profile.is_hosted and all(check.ok for check in checks):
                 resume_profile(self.caller, profile.name)
